@@ -1,0 +1,34 @@
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(LIBRARIES_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
+LDADD = libdump2bq.a $(LIBRARIES_LIBS)
+
+bin_PROGRAMS = dump2bq
+dump2bq_SOURCES =
+
+# All but src/cli, so that the tests can link it.
+noinst_LIBRARIES = libdump2bq.a
+libdump2bq_a_SOURCES =
+
+tests_unit_run_SOURCES =
+tests_unit_run_LDADD = $(LDADD) $(CRITERION_LIBS)
+if HAVE_CRITERION
+check_PROGRAMS = tests/unit/run
+endif
+
+dist_man_MANS =
+CLEANFILES =
+EXTRA_DIST = bootstrap fixtures src/README.md
+
+# Each folder lists its own sources and unit tests.
+include src/base/local.mk
+include src/store/local.mk
+include src/schema/local.mk
+include src/value/local.mk
+include src/input/local.mk
+include src/dump/local.mk
+include src/format/local.mk
+include src/output/local.mk
+include src/convert/local.mk
+include src/cloud/local.mk
+include src/cli/local.mk
+include tests/local.mk

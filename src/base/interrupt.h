@@ -1,0 +1,9 @@
+/* A request to stop, made by a signal handler and noticed by whichever thread looks next. */
+#pragma once
+
+#include "base/error.h"
+
+/* Safe to call in a signal handler. */
+void interrupt_request(void);
+/* False, with ERROR_INTERRUPTED, once a stop has been requested. */
+bool interrupt_check(struct error *err);

@@ -1,0 +1,19 @@
+libdump2bq_a_SOURCES += \
+	src/base/arena.c src/base/arena.h \
+	src/base/buffer.c src/base/buffer.h \
+	src/base/common.h \
+	src/base/error.c src/base/error.h \
+	src/base/interrupt.c src/base/interrupt.h \
+	src/base/isa.c src/base/isa.h \
+	src/base/list.c src/base/list.h \
+	src/base/map.c src/base/map.h \
+	src/base/scan.c src/base/scan.h src/base/scan_template.h \
+	src/base/suggest.c src/base/suggest.h \
+	src/base/utf8.c src/base/utf8.h \
+	src/base/vec.h src/base/vec_each.h src/base/vec_portable.h src/base/vec_x86.h \
+	src/base/view.c src/base/view.h
+
+tests_unit_run_SOURCES += \
+	tests/unit/random.h \
+	tests/unit/base_test.c \
+	tests/unit/scan_test.c

@@ -1,0 +1,65 @@
+#include "base/view.h"
+
+#include "base/utf8.h"
+
+#include <stdio.h>
+
+#define EXCERPT_CHARACTERS 40
+
+bool view_is(struct view view, const char *word)
+{
+    for (size_t i = 0; i < view.len; i++)
+        if (!word[i] || to_lower(view.data[i]) != to_lower(word[i]))
+            return false;
+    return !word[view.len];
+}
+
+bool view_starts_with(struct view view, const char *prefix)
+{
+    struct view wanted = view_of(prefix);
+
+    return view_equal((struct view){view.data, min_size(view.len, wanted.len)}, wanted);
+}
+
+bool view_ends_with(struct view view, const char *suffix)
+{
+    size_t len = strlen(suffix);
+
+    return view.len >= len && (len == 0 || memcmp(view_end(view) - len, suffix, len) == 0);
+}
+
+bool view_contains(struct view view, const char *part)
+{
+    return view.len > 0 && memmem(view.data, view.len, part, strlen(part)) != NULL;
+}
+
+struct view view_trim(struct view view)
+{
+    while (view.len > 0 && is_space(view.data[0]))
+        view = (struct view){view.data + 1, view.len - 1};
+    while (view.len > 0 && is_space(view.data[view.len - 1]))
+        view.len--;
+    return view;
+}
+
+struct excerpt view_excerpt(struct view view)
+{
+    struct excerpt excerpt = {{0}};
+    char *out = excerpt.text;
+    size_t at = 0;
+
+    for (int shown = 0; at < view.len && shown < EXCERPT_CHARACTERS; shown++) {
+        uint32_t code = 0;
+        size_t len = utf8_decode(view.data + at, view.len - at, &code);
+
+        if (len == 0 || code < 0x20 || (code >= 0x7F && code < 0xA0)) {
+            out += snprintf(out, sizeof "\\xFF", "\\x%02X", (unsigned char)view.data[at++]);
+        } else {
+            out = mempcpy(out, view.data + at, len);
+            at += len;
+        }
+    }
+    if (at < view.len)
+        memcpy(out, "...", sizeof "...");
+    return excerpt;
+}

@@ -1,0 +1,67 @@
+/* Borrowed bytes, and ASCII tests that no locale can change. */
+#pragma once
+
+#include "base/common.h"
+
+struct view {
+    const char *data;
+    size_t len;
+};
+
+#define VIEW(literal) ((struct view){literal, sizeof(literal) - 1})
+
+static inline struct view view_of(const char *string)
+{
+    return (struct view){string, strlen(string)};
+}
+
+static inline struct view view_between(const char *start, const char *end)
+{
+    return (struct view){start, (size_t)(end - start)};
+}
+
+static inline const char *view_end(struct view view)
+{
+    return view.data + view.len;
+}
+
+static inline bool view_equal(struct view a, struct view b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
+}
+
+static inline bool is_digit(char c)
+{
+    return (unsigned char)(c - '0') < 10;
+}
+
+static inline bool is_letter(char c)
+{
+    return (unsigned char)((c | 0x20) - 'a') < 26;
+}
+
+static inline bool is_space(char c)
+{
+    return c == ' ' || (unsigned char)(c - '\t') < 5;
+}
+
+static inline char to_lower(char c)
+{
+    return is_letter(c) ? (char)(c | 0x20) : c;
+}
+
+/* Whether `view` spells `word`, in any letter case. */
+bool view_is(struct view view, const char *word);
+bool view_starts_with(struct view view, const char *prefix);
+bool view_ends_with(struct view view, const char *suffix);
+bool view_contains(struct view view, const char *part);
+/* Without white space at either end. */
+struct view view_trim(struct view view);
+
+/* The start of some input, made fit for a message: one short line of printable text.
+ * Use it as `view_excerpt(value).text` among the arguments of a call. */
+struct excerpt {
+    char text[168];
+};
+
+struct excerpt view_excerpt(struct view view);

@@ -1,0 +1,2 @@
+dump2bq_SOURCES += \
+	src/cli/main.c

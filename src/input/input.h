@@ -1,0 +1,69 @@
+/* Turns the operands (files, pipes, folders, archives, URLs) into a series of members: plain
+ * streams of SQL, XML or delimited text, decompressed and without a byte-order mark, each table's
+ * schema before its rows. It all runs on the calling thread. */
+#pragma once
+
+#include "schema/charset.h"
+#include "store/store.h"
+
+/* mysqlimport's options, with their escapes undone. Those with NULL data are not set. */
+struct dialect {
+    struct view field_end;
+    struct view enclosure;
+    struct view escape;
+    struct view line_end;
+    uint64_t ignore_lines;
+};
+
+enum member_kind {
+    MEMBER_SQL,
+    MEMBER_XML,
+    MEMBER_TEXT,
+};
+
+/* Valid until the visitor returns. */
+struct member {
+    const char *name; /* for messages */
+    struct stream *stream;
+    enum member_kind kind;
+    const char *database;          /* where the file's name or folder gives it, else NULL */
+    const struct charset *charset; /* where a byte-order mark or metadata gives it, else NULL */
+
+    /* Of delimited text only. */
+    const char *table;
+    struct dialect dialect; /* all set */
+};
+
+struct input_options {
+    string_list operands;   /* borrowed; "-" is standard input */
+    struct dialect dialect; /* what the user chose */
+    url_opener *open_url;
+    struct notices notices; /* hears which files were passed over */
+};
+
+struct input;
+
+/* Borrows `options`. A local operand that cannot be read fails here, before any work is done. */
+struct input *input_open(const struct input_options *options, struct error *err);
+/* Accepts NULL. */
+void input_close(struct input *input);
+
+/* Reads the member to its end, or fails. */
+typedef bool member_visitor(void *context, const struct member *member, struct error *err);
+
+bool input_walk(struct input *input, member_visitor *visit, void *context, struct error *err);
+
+/* In bytes as they are stored, before decompression. */
+struct input_progress {
+    uint64_t done;
+    uint64_t total; /* 0 if unknown, as for a pipe */
+};
+
+struct input_progress input_progress(const struct input *input);
+
+struct operand_facts {
+    const char *name; /* without any secret; lives as long as the input */
+    uint64_t bytes;   /* read so far */
+};
+
+struct operand_facts input_operand(const struct input *input, size_t index);

@@ -1,0 +1,68 @@
+/* What a run made: manifest.json in memory. It owns all that it points to. */
+#pragma once
+
+#include "base/arena.h"
+#include "format/format.h"
+#include "store/store.h"
+
+#define MANIFEST_NAME "manifest.json"
+
+struct manifest_input {
+    const char *name;
+    uint64_t bytes;
+};
+
+/* Where the server's binary log stood. Each member is NULL or 0 unless the dump gives it. */
+struct binlog_position {
+    const char *file;
+    uint64_t offset;
+    const char *gtid_set;
+};
+
+struct manifest_column {
+    const char *source;
+    const char *name;
+    const char *mysql_type; /* NULL without a CREATE TABLE */
+    enum field_type type;
+    uint64_t repairs[REPAIR_COUNT];
+    LIST(uint32_t) srids;
+};
+
+struct manifest_shard {
+    const char *path;
+    uint64_t rows;
+    uint64_t bytes;
+    uint32_t crc32c;
+};
+
+struct manifest_table {
+    const char *database; /* or NULL */
+    const char *table;
+    const char *name;        /* legal in BigQuery */
+    const char *description; /* or NULL */
+    uint64_t rows;
+    const char *schema;      /* a path; NULL when nothing is stored */
+    const char *repair_log;  /* a path, or NULL */
+    string_list primary_key; /* output names; empty unless all of the key goes out */
+    string_list left_out;
+    LIST(struct manifest_column) columns;
+    LIST(struct manifest_shard) shards;
+};
+
+struct manifest {
+    bool complete;
+    enum format format;
+    enum compression compression;
+    struct binlog_position binlog;
+    LIST(struct manifest_input) inputs;
+    LIST(struct manifest_table) tables;
+    struct arena arena;
+};
+
+/* Reads the store's manifest. One that is missing, damaged or from a later release is an input
+ * error, and so is a path that leads outside the store. */
+struct manifest *manifest_load(struct store *store, struct error *err);
+/* Appends the text of manifest.json. */
+bool manifest_format(const struct manifest *manifest, struct buffer *out, struct error *err);
+/* Accepts NULL. */
+void manifest_free(struct manifest *manifest);

@@ -1,0 +1,44 @@
+/* MySQL's character sets. They are constants that any thread may use. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum charset_kind {
+    CHARSET_UTF8,
+    CHARSET_BINARY,
+    CHARSET_SINGLE_BYTE,
+    CHARSET_MULTI_BYTE, /* ASCII stands for itself, unless it is the tail of a longer character */
+    CHARSET_WIDE,       /* ucs2, utf16, utf16le, utf32: for columns, never for statements */
+};
+
+struct charset {
+    const char *name; /* MySQL's */
+    enum charset_kind kind;
+    bool ascii_tails; /* a character's second byte may be a backslash: sjis, gbk, big5... */
+};
+
+extern const struct charset *const charset_utf8;
+extern const struct charset *const charset_binary;
+
+/* By MySQL's name or a common one ("UTF-8", "cp1252"), in any letter case. NULL if unknown. */
+const struct charset *charset_find(struct view name);
+/* The set that a collation such as latin1_swedish_ci belongs to. NULL if unknown. */
+const struct charset *charset_of_collation(struct view collation);
+/* For suggestions: each set in turn, then NULL. */
+const struct charset *charset_at(size_t index);
+
+/* In a set with `ascii_tails`: whether the server's lexer takes these two bytes together. */
+bool charset_is_pair(const struct charset *charset, char lead, char tail);
+
+/* Holds what converting needs between calls. All zeros is a new one; one thread uses it. */
+struct transcoder {
+    const struct charset *charset;
+    void *state;
+};
+
+/* Appends padded `text` to `out` as UTF-8, as the server would convert it. Each invalid sequence
+ * becomes U+FFFD and clears `*valid`, which is otherwise set. UTF-8 and binary are both read as
+ * UTF-8. Fails only for want of memory or of the set in iconv. */
+bool transcode(struct transcoder *transcoder, const struct charset *charset, struct view text,
+               struct buffer *out, bool *valid, struct error *err);
+void transcoder_reset(struct transcoder *transcoder);

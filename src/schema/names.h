@@ -1,0 +1,29 @@
+/* Makes names legal for BigQuery and safe as folders, and keeps them apart. */
+#pragma once
+
+#include "base/map.h"
+
+enum naming {
+    NAMING_CLASSIC,
+    NAMING_FLEXIBLE,
+};
+
+enum name_role {
+    NAME_COLUMN,
+    NAME_TABLE,
+    NAME_DATABASE,
+};
+
+/* The names given out in one table, database or output. Set the first two members and leave the
+ * rest zero. One thread uses it at a time. */
+struct name_scope {
+    enum naming naming;
+    enum name_role role;
+    struct map taken;
+};
+
+/* A legal name for `source` that differs, ignoring case, from all claimed before it. It lives in
+ * `arena`. */
+const char *name_claim(struct name_scope *scope, const char *source, struct arena *arena,
+                       struct error *err);
+void name_scope_reset(struct name_scope *scope);

@@ -1,0 +1,107 @@
+/* A table as its DDL defines it. All that it points to lives in the dump's arena, unchanged, until
+ * the run ends. The reading thread changes the structs themselves as statements arrive, so other
+ * threads use the copies in a `struct schema`. */
+#pragma once
+
+#include "base/list.h"
+#include "schema/charset.h"
+
+#define TABLE_MAX_COLUMNS 10000
+
+enum mysql_kind {
+    MYSQL_INTEGER,
+    MYSQL_YEAR,
+    MYSQL_BIT,
+    MYSQL_DECIMAL,
+    MYSQL_FLOAT,
+    MYSQL_DOUBLE,
+    MYSQL_DATE,
+    MYSQL_DATETIME,
+    MYSQL_TIMESTAMP,
+    MYSQL_TIME,
+    MYSQL_CHAR,
+    MYSQL_VARCHAR,
+    MYSQL_TEXT,
+    MYSQL_ENUM,
+    MYSQL_SET,
+    MYSQL_JSON,
+    MYSQL_UUID,
+    MYSQL_INET4,
+    MYSQL_INET6,
+    MYSQL_BINARY,
+    MYSQL_VARBINARY, /* BLOB and VECTOR too */
+    MYSQL_GEOMETRY,
+    MYSQL_UNTYPED, /* there was no CREATE TABLE */
+};
+
+/* A value as the dump spells it, with quotes and escapes undone. */
+enum literal_kind {
+    LITERAL_NULL,
+    LITERAL_DEFAULT,    /* no value: the keyword, or a column left out */
+    LITERAL_NUMBER,     /* unquoted, with its sign */
+    LITERAL_STRING,     /* in `charset`; under `binary`, in the column's own set */
+    LITERAL_HEX,        /* 0x.. and b'..': bytes, but a number to a numeric column */
+    LITERAL_EXPRESSION, /* only a server could work it out; `text` is how it starts */
+};
+
+struct literal {
+    enum literal_kind kind;
+    struct view text; /* padded */
+    const struct charset *charset;
+};
+
+struct mysql_type {
+    enum mysql_kind kind;
+    const char *name;     /* with synonyms resolved: "int" */
+    const char *spelling; /* in full: "int(10) unsigned" */
+    /* The bits of an integer or BIT; the digits of a DECIMAL or FLOAT(M,D); the characters of a
+     * CHAR or VARCHAR; otherwise bytes. */
+    uint32_t length;
+    uint32_t scale; /* digits after the point, those of seconds included */
+    bool is_unsigned;
+    const struct view *labels; /* of an ENUM or SET, in UTF-8 */
+    size_t label_count;
+};
+
+struct column {
+    const char *name; /* UTF-8, like every name and comment */
+    struct mysql_type type;
+    const struct charset *charset; /* NULL where the dump does not say */
+    const char *collation;         /* likewise */
+    const char *comment;           /* or NULL */
+    struct literal default_value;  /* LITERAL_DEFAULT if it declares none */
+    bool nullable;
+    bool generated;
+    bool invisible;
+    bool auto_increment;
+};
+
+struct key_part {
+    const char *column;
+    uint32_t prefix; /* how many characters or bytes count; 0 for all */
+};
+
+/* A primary or unique key. */
+struct key {
+    const char *name;
+    const struct key_part *parts;
+    size_t part_count;
+    bool primary;
+};
+
+struct table {
+    const char *database; /* NULL where the dump names none */
+    const char *name;
+    const char *comment;           /* or NULL */
+    const struct charset *charset; /* for columns that name none; may be NULL */
+    const char *collation;
+    LIST(struct column) columns;
+    LIST(struct key) keys;
+    uint64_t first_id; /* AUTO_INCREMENT= */
+};
+
+/* Column names are compared without regard to case. NULL if there is none. */
+struct column *table_column(const struct table *table, const char *name);
+const struct key *table_primary_key(const struct table *table);
+/* Frees the two lists. */
+void table_reset(struct table *table);

@@ -1,0 +1,53 @@
+/* A place that holds files: a local folder, or a prefix in a bucket. Paths are relative to it and
+ * use '/'. An implementation embeds `struct store` first. One thread uses a store at a time. */
+#pragma once
+
+#include "base/list.h"
+#include "store/stream.h"
+
+/* The most that a remote sink holds before it starts to upload. */
+#define STORE_UPLOAD_PART (8 * MiB)
+
+struct store_entry {
+    char *path;
+    uint64_t size;
+};
+
+/* Owns its paths. */
+typedef LIST(struct store_entry) store_listing;
+
+struct store {
+    const struct store_ops *ops;
+    const char *name; /* for messages and manifests: never holds a secret */
+    bool remote;
+};
+
+struct store_ops {
+    /* Appends every file at any depth, in any order. A place that does not exist has none. */
+    bool (*list)(struct store *store, store_listing *listing, struct error *err);
+    struct stream *(*open)(struct store *store, const char *path, struct error *err);
+    /* Makes folders as needed, and replaces any file at `path`. */
+    struct sink *(*create)(struct store *store, const char *path, struct error *err);
+    /* Writes a small file, which appears whole or not at all. Given `existed`, it leaves a file
+     * that is already there alone and says so, atomically. */
+    bool (*put)(struct store *store, const char *path, struct view bytes, bool *existed,
+                struct error *err);
+    /* Replaces any file at `to`. */
+    bool (*move)(struct store *store, const char *from, const char *to, struct error *err);
+    /* Succeeds if there is no such file. Works after an interrupt too, for clearing up. */
+    bool (*remove)(struct store *store, const char *path, struct error *err);
+    /* Returns once all that was finished, put, moved or removed would outlast a crash. */
+    bool (*sync)(struct store *store, struct error *err);
+    void (*close)(struct store *store);
+};
+
+/* What an operand names: one stream of bytes or a folder of them. The holder closes either. */
+struct location {
+    struct stream *stream;
+    struct store *folder;
+    char *name;    /* to free(); the operand without any secret */
+    uint64_t size; /* of the stream; 0 if unknown */
+};
+
+/* How URLs are opened, so that only cli/ depends on cloud/. */
+typedef bool url_opener(const char *url, struct location *location, struct error *err);

@@ -1,0 +1,77 @@
+#include "value/batch.h"
+
+#define CACHE_LINE 64
+
+static size_t value_size(enum storage storage)
+{
+    return storage == STORAGE_WIDE ? sizeof(struct wide) : storage == STORAGE_STRING ? 0 : 8;
+}
+
+/* An odd number of cache lines, so that the ends of many arrays do not compete for one cache set.
+ */
+static size_t array_bytes(size_t count, size_t size)
+{
+    return ((count * size + CACHE_LINE - 1) / CACHE_LINE | 1) * CACHE_LINE;
+}
+
+static void free_vectors(struct batch *batch)
+{
+    for (size_t i = 0; i < batch->vector_count; i++)
+        buffer_reset(&batch->vectors[i].strings);
+    free(batch->vectors);
+    batch->vectors = NULL;
+    batch->vector_count = 0;
+}
+
+/* String memory is kept only while the table is the same, lest each column come to hold the most
+ * that any table needed. */
+static bool adopt_schema(struct batch *batch, const struct schema *schema, struct error *err)
+{
+    free_vectors(batch);
+    batch->schema = NULL;
+    batch->vectors = allocate(schema->count_with_hidden, sizeof *batch->vectors, err);
+    if (!batch->vectors)
+        return false;
+    batch->vector_count = schema->count_with_hidden;
+    batch->schema = schema;
+    return true;
+}
+
+bool batch_start(struct batch *batch, const struct schema *schema, size_t capacity,
+                 struct error *err)
+{
+    size_t bytes = 0;
+
+    if (batch->schema != schema && !adopt_schema(batch, schema, err))
+        return false;
+    for (size_t i = 0; i < batch->vector_count; i++)
+        bytes +=
+            array_bytes(capacity, 1) + array_bytes(capacity, value_size(schema->fields[i].storage));
+
+    char *next = buffer_reserve(&batch->arrays, bytes);
+
+    if (!next)
+        return fail_memory(err);
+    for (size_t i = 0; i < batch->vector_count; i++) {
+        struct vector *vector = &batch->vectors[i];
+
+        vector->present = memset(next, 1, capacity);
+        next += array_bytes(capacity, 1);
+        vector->integers = (void *)next;
+        next += array_bytes(capacity, value_size(schema->fields[i].storage));
+        vector->count = vector->strings.len = 0;
+    }
+    batch->capacity = capacity;
+    batch->rows = batch->repairs.count = batch->originals.len = batch->srids.count = 0;
+    return true;
+}
+
+void batch_reset(struct batch *batch)
+{
+    free_vectors(batch);
+    LIST_RESET(batch->repairs);
+    LIST_RESET(batch->srids);
+    buffer_reset(&batch->originals);
+    buffer_reset(&batch->arrays);
+    *batch = (struct batch){0};
+}

@@ -1,0 +1,9 @@
+/* Correctly rounded doubles from decimal digits, in any locale and on any thread. */
+#pragma once
+
+#include "base/view.h"
+
+/* digits * 10^exponent. False in the rare case that needs double_from_text(), and out of range. */
+bool double_from_decimal(uint64_t digits, int exponent, double *value);
+/* `text` must be a well-formed decimal number of any length. Too large a one gives infinity. */
+double double_from_text(struct view text);
