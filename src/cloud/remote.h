@@ -1,0 +1,16 @@
+/* Inputs and outputs that URLs name: http://, https://, gs:// and s3://. */
+#pragma once
+
+#include "store/store.h"
+
+/* Whether `operand` starts with a scheme and "://". One that is not supported fails when opened. */
+bool remote_is_url(const char *operand);
+
+/* An object becomes a stream, which downloads ahead of its reader; a prefix becomes a folder. */
+url_opener remote_open;
+
+/* The objects under a gs:// or s3:// prefix. Opening it makes no network call.
+ *
+ * Its sinks upload behind the writer, and go on after finish(). Every other operation waits for
+ * the finished ones first, and fails if one of them has. Close its streams and sinks before it. */
+struct store *remote_store_open(const char *url, struct error *err);
