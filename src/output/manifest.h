@@ -19,6 +19,14 @@ struct binlog_position {
     const char *gtid_set;
 };
 
+/* Which of a table's rows were written. All zeros is a table that is always written in full. */
+struct increment {
+    const char *column;  /* output name; NULL unless the table is incremental */
+    const char *after;   /* the mark that the run started from; NULL on a first, full run */
+    const char *through; /* the new mark; NULL if there is none yet */
+    bool overlaps;       /* rows at the mark, or with no value, are sent again */
+};
+
 struct manifest_column {
     const char *source;
     const char *name;
@@ -45,6 +53,7 @@ struct manifest_table {
     const char *repair_log;  /* a path, or NULL */
     string_list primary_key; /* output names; empty unless all of the key goes out */
     string_list left_out;
+    struct increment increment;
     LIST(struct manifest_column) columns;
     LIST(struct manifest_shard) shards;
 };

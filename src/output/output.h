@@ -37,6 +37,7 @@ struct finished_table {
     const struct table *table; /* as the dump left it: perhaps renamed, or with a key added */
     const struct schema *schema;
     struct table_output *rows; /* NULL for an empty table */
+    struct increment increment;
 };
 
 struct output_ending {

@@ -1,0 +1,6 @@
+libdump2bq_a_SOURCES += \
+	src/store/crc32c.c src/store/crc32c.h \
+	src/store/descriptor.c \
+	src/store/local.c src/store/local.h \
+	src/store/store.c src/store/store.h \
+	src/store/stream.h

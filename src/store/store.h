@@ -2,11 +2,16 @@
  * use '/'. An implementation embeds `struct store` first. One thread uses a store at a time. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/list.h"
 #include "store/stream.h"
 
 /* The most that a remote sink holds before it starts to upload. */
 #define STORE_UPLOAD_PART (8 * MiB)
+/* The most that store_read() takes. */
+#define STORE_READ_LIMIT (256 * MiB)
+/* A put() that is killed may leave a file named by its path, this mark and a number. */
+#define STORE_DRAFT_MARK ".dump2bq-draft-"
 
 struct store_entry {
     char *path;
@@ -22,9 +27,16 @@ struct store {
     bool remote;
 };
 
+enum occupancy {
+    PLACE_EMPTY,
+    PLACE_OCCUPIED,
+    PLACE_BUSY, /* another process has claimed it */
+};
+
 struct store_ops {
     /* Appends every file at any depth, in any order. A place that does not exist has none. */
     bool (*list)(struct store *store, store_listing *listing, struct error *err);
+    /* A file that does not exist is an input error. */
     struct stream *(*open)(struct store *store, const char *path, struct error *err);
     /* Makes folders as needed, and replaces any file at `path`. */
     struct sink *(*create)(struct store *store, const char *path, struct error *err);
@@ -39,7 +51,14 @@ struct store_ops {
     /* Returns once all that was finished, put, moved or removed would outlast a crash. */
     bool (*sync)(struct store *store, struct error *err);
     void (*close)(struct store *store);
+    /* Keeps other processes' claims off until the store is closed or this process dies. NULL where
+     * there are no such locks, as in a bucket. */
+    bool (*claim)(struct store *store, enum occupancy *found, struct error *err);
 };
+
+/* Appends the whole of a small file. */
+bool store_read(struct store *store, const char *path, struct buffer *out, struct error *err);
+void store_listing_reset(store_listing *listing);
 
 /* What an operand names: one stream of bytes or a folder of them. The holder closes either. */
 struct location {
