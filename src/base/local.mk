@@ -1,7 +1,9 @@
 libdump2bq_a_SOURCES += \
 	src/base/arena.c src/base/arena.h \
+	src/base/base64.c \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/common.h \
+	src/base/encoding.c src/base/encoding.h src/base/encoding_template.h \
 	src/base/error.c src/base/error.h \
 	src/base/interrupt.c src/base/interrupt.h \
 	src/base/isa.c src/base/isa.h \

@@ -1,9 +1,10 @@
 libdump2bq_a_SOURCES += \
 	src/value/batch.c src/value/batch.h \
 	src/value/calendar.h \
-	src/value/double.h \
+	src/value/double.c src/value/double.h \
 	src/value/geometry.h \
 	src/value/key_set.h \
-	src/value/spell.h \
+	src/value/power_of_ten.c src/value/power_of_ten.h \
+	src/value/spell.c src/value/spell.h \
 	src/value/wide.h \
 	src/value/zone.h
