@@ -3,6 +3,8 @@
 
 #include "base/map.h"
 
+#include <locale.h>
+
 enum naming {
     NAMING_CLASSIC,
     NAMING_FLEXIBLE,
@@ -20,10 +22,16 @@ struct name_scope {
     enum naming naming;
     enum name_role role;
     struct map taken;
+    struct arena numbers;
+    locale_t unicode; /* opened for the first flexible name that is not ASCII */
 };
 
 /* A legal name for `source` that differs, ignoring case, from all claimed before it. It lives in
  * `arena`. */
 const char *name_claim(struct name_scope *scope, const char *source, struct arena *arena,
                        struct error *err);
+/* The same for `count` names at once, each replaced in place. One that is legal as it stands is
+ * served first, so that it never gives way to a name that had to change. */
+bool names_claim(struct name_scope *scope, const char **names, size_t count, struct arena *arena,
+                 struct error *err);
 void name_scope_reset(struct name_scope *scope);
