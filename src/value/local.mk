@@ -2,9 +2,11 @@ libdump2bq_a_SOURCES += \
 	src/value/batch.c src/value/batch.h \
 	src/value/calendar.h \
 	src/value/double.c src/value/double.h \
-	src/value/geometry.h \
+	src/value/geometry.h src/value/geometry_from_wkt.c src/value/geometry_to_wkt.c \
 	src/value/key_set.h \
 	src/value/power_of_ten.c src/value/power_of_ten.h \
 	src/value/spell.c src/value/spell.h \
 	src/value/wide.h \
-	src/value/zone.h
+	src/value/wkb.h \
+	src/value/zone.c src/value/zone.h \
+	src/value/zone_rule.c src/value/zone_rule.h
