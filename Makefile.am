@@ -30,5 +30,6 @@ include src/format/local.mk
 include src/output/local.mk
 include src/convert/local.mk
 include src/cloud/local.mk
+include src/cloud/bigquery/local.mk
 include src/cli/local.mk
 include tests/local.mk

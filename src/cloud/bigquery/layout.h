@@ -1,0 +1,37 @@
+/* A table's layout: how it is partitioned and clustered. */
+#pragma once
+
+#include "output/manifest.h"
+#include "schema/pattern.h"
+
+#include <jansson.h>
+
+struct layout_rule {
+    struct pattern column;
+    bool partitions;  /* else it clusters */
+    const char *unit; /* of time: "DAY"; NULL unless one was typed */
+    bool ranged;
+    long long start, end, step;
+};
+
+/* What --partition-by and --cluster-by ask for. All zeros has no rule. One thread uses it. */
+struct layout_rules {
+    LIST(struct layout_rule) rules;
+    struct dotted_name name;
+    struct arena arena;
+};
+
+bool layout_rules_parse(struct layout_rules *rules, const string_list *partitions,
+                        const string_list *clusters, struct error *err);
+/* Adds the layout to the table resource `definition`. One that BigQuery lacks is a usage error. */
+bool layout_rules_apply(struct layout_rules *rules, const struct manifest_table *table,
+                        json_t *definition, struct error *err);
+/* After the last table: a rule that matched no column is a usage error. */
+bool layout_rules_check_matched(const struct layout_rules *rules, struct error *err);
+void layout_rules_reset(struct layout_rules *rules);
+
+/* BigQuery copies only between tables of one layout, so `definition` takes that of `existing`. It
+ * is a usage error if it asks for another. */
+bool layout_inherit(json_t *definition, const json_t *existing, struct error *err);
+/* Whether two table resources have the same layout. */
+bool layout_equal(const json_t *a, const json_t *b);

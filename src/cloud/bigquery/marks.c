@@ -1,0 +1,66 @@
+#include "cloud/bigquery/marks.h"
+
+#include "cloud/bigquery/quote.h"
+#include "cloud/bigquery/resource.h"
+
+struct loaded_marks {
+    struct dataset_spec spec;
+    struct bigquery client;
+    struct arena arena;
+};
+
+struct loaded_marks *loaded_marks_open(const char *dataset, struct error *err)
+{
+    struct loaded_marks *marks = allocate(1, sizeof *marks, err);
+
+    if (marks && dataset_spec_parse(&marks->spec, dataset, &marks->arena, err) &&
+        bigquery_open(&marks->client, marks->spec.project, err))
+        return marks;
+    loaded_marks_close(marks);
+    return NULL;
+}
+
+void loaded_marks_close(struct loaded_marks *marks)
+{
+    if (!marks)
+        return;
+    bigquery_close(&marks->client);
+    arena_reset(&marks->arena);
+    free(marks);
+}
+
+bool query_mark(const struct bigquery *client, struct table_id table, const char *column,
+                enum field_type type, char **mark, struct error *err)
+{
+    struct buffer sql = {0};
+    bool ok;
+
+    *mark = NULL;
+    /* Uncast, a TIMESTAMP would come as seconds in floating point, which loses microseconds. */
+    buffer_append_string(&sql, "SELECT CAST(MAX(loaded.");
+    quote_name(&sql, column);
+    buffer_append_string(&sql, ") AS STRING) FROM ");
+    quote_table(&sql, table);
+    buffer_append_string(&sql, " AS loaded");
+    ok = buffer_string(&sql, err) && bigquery_query_value(client, sql.data, mark, err);
+    buffer_reset(&sql);
+    if (*mark && type == TYPE_TIMESTAMP)
+        (*mark)[strcspn(*mark, "+")] = '\0';
+    return ok;
+}
+
+bool loaded_marks_get(struct loaded_marks *marks, const char *database, const char *table,
+                      const char *column, enum field_type type, char **mark, struct error *err)
+{
+    struct table_id id = {dataset_name(&marks->spec, database, &marks->arena, err), table};
+    json_t *found = NULL;
+    bool ok;
+
+    *mark = NULL;
+    if (!id.dataset)
+        return false;
+    ok = bigquery_get_table(&marks->client, id, &found, err) &&
+         (!found || query_mark(&marks->client, id, column, type, mark, err));
+    json_decref(found);
+    return ok || fail_at(err, "%s.%s", id.dataset, id.name);
+}

@@ -1,0 +1,22 @@
+/* How far the tables in BigQuery reach, for --since-loaded. One thread uses it at a time. */
+#pragma once
+
+#include "cloud/bigquery/client.h"
+#include "schema/schema.h"
+
+struct loaded_marks;
+
+/* `dataset` is [PROJECT.]DATASET, where {db} stands for a table's database. */
+struct loaded_marks *loaded_marks_open(const char *dataset, struct error *err);
+/* Accepts NULL. */
+void loaded_marks_close(struct loaded_marks *marks);
+
+/* Sets `*mark` to MAX(column), to free(), or to NULL if the table is missing or holds no value
+ * there. It is spelled as by value/spell.h, in UTC; a fraction of a second has up to 6 digits.
+ * `database` is the dump's name, or NULL; `table` and `column` are the names in BigQuery. */
+bool loaded_marks_get(struct loaded_marks *marks, const char *database, const char *table,
+                      const char *column, enum field_type type, char **mark, struct error *err);
+
+/* The same for a table that is known to exist. */
+bool query_mark(const struct bigquery *client, struct table_id table, const char *column,
+                enum field_type type, char **mark, struct error *err);

@@ -1,0 +1,44 @@
+/* Reads the JSON that BigQuery's API exchanges. Every function accepts NULL for missing JSON. */
+#pragma once
+
+#include "base/common.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+/* Follows a path of keys such as "status.errorResult". NULL if it leads nowhere. */
+static inline json_t *resource_member(const json_t *resource, const char *path)
+{
+    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1)
+        resource = json_object_getn(resource, path, (size_t)(dot - path));
+    return json_object_get(resource, path);
+}
+
+/* Empty if there is none. */
+static inline const char *resource_text(const json_t *resource, const char *path)
+{
+    const char *text = json_string_value(resource_member(resource, path));
+
+    return text ? text : "";
+}
+
+static inline bool resource_says(const json_t *resource, const char *path, const char *text)
+{
+    return strcmp(resource_text(resource, path), text) == 0;
+}
+
+/* Such numbers travel as strings. 0 if there is none. */
+static inline uint64_t resource_count(const json_t *resource, const char *path)
+{
+    return strtoull(resource_text(resource, path), NULL, 10);
+}
+
+static inline bool table_has_rows(const json_t *table)
+{
+    return resource_count(table, "numRows") > 0 || resource_member(table, "streamingBuffer");
+}
+
+static inline bool field_is_required(const json_t *field)
+{
+    return resource_says(field, "mode", "REQUIRED");
+}

@@ -1,0 +1,145 @@
+/* Decides whether a table may take its load, and whether it has had it already. */
+#include "cloud/bigquery/definition.h"
+#include "cloud/bigquery/job.h"
+#include "cloud/bigquery/labels.h"
+#include "cloud/bigquery/layout.h"
+#include "cloud/bigquery/marks.h"
+#include "cloud/bigquery/resource.h"
+#include "cloud/bigquery/task.h"
+
+static bool refresh(struct task *task, struct error *err)
+{
+    return bigquery_get_table(&task->loader->client, task->plan->target, &task->table, err);
+}
+
+/* A run can die between its commit and its labels, or with the commit still running, so the job is
+ * the evidence that counts. A table that has been emptied since has lost the rows again. */
+static bool find_earlier_load(struct task *task, struct error *err)
+{
+    const struct table_plan *plan = task->plan;
+    bool adds_rows = commit_adds_rows(plan->commit), succeeded = false, labelled;
+
+    if (adds_rows) {
+        struct stem stem = task_adding_stem(task);
+        struct job job = {.stem = stem.text, .location = resource_text(task->table, "location")};
+
+        if (!job_has_succeeded(&task->loader->client, &job, &succeeded, err) ||
+            (succeeded && !refresh(task, err)))
+            return false;
+    }
+    /* Replacing or merging a whole table again undoes what was done to it since, so it is done. */
+    labelled = resource_says(task->table, "labels." LABEL_LOAD, plan->digest.text) &&
+               (adds_rows || plan->source->increment.after);
+    task->loaded = (succeeded || labelled) && table_has_rows(task->table);
+    return true;
+}
+
+static bool refuse_gap(const struct increment *increment, const char *reached, struct error *err)
+{
+    return fail_input(err,
+                      "the table reaches %s %s, and this increment starts after %s; load the one "
+                      "between them first, or convert again with --since-loaded",
+                      increment->column, reached, increment->after);
+}
+
+static bool refuse_stale(const struct increment *increment, const char *reached, struct error *err)
+{
+    return fail_input(err,
+                      "the table reaches %s %s already, so this output, which %s %s, is out of "
+                      "order; load a later one, or start again with a full one and --mode replace",
+                      increment->column, reached, increment->after ? "starts after" : "ends at",
+                      increment->after ? increment->after : increment->through);
+}
+
+/* A label tells of a load that finished. MAX(column) may tell of this very increment, if the run
+ * that committed it died. */
+static bool check_follows(const struct task *task, const char *reached, bool from_label,
+                          struct error *err)
+{
+    const struct increment *increment = &task->plan->source->increment;
+    int start = mark_compare(increment->after, reached);
+    int end = mark_compare(increment->through ? increment->through : increment->after, reached);
+
+    if (start > 0 && !task->loaded)
+        return refuse_gap(increment, reached, err);
+    if (end < 0)
+        return refuse_stale(increment, reached, err);
+    if (start >= 0 || task->loaded)
+        return true;
+    /* It starts early, as after --last-value. That is harmless where rows replace their like. */
+    if (task->plan->commit == COMMIT_APPEND || (end == 0 && from_label))
+        return refuse_stale(increment, reached, err);
+    return true;
+}
+
+static bool check_follows_rows(const struct task *task, struct error *err)
+{
+    const struct increment *increment = &task->plan->source->increment;
+    char *reached = NULL;
+    bool ok;
+
+    if (task->table && !query_mark(&task->loader->client, task->plan->target, increment->column,
+                                   task->plan->mark_type, &reached, err))
+        return false;
+    ok = reached ? check_follows(task, reached, false, err)
+                 : fail_input(err,
+                              "this increment holds only the rows after %s %s, and the table has "
+                              "none before them; load a full output first, or start the table "
+                              "here with --mode create",
+                              increment->column, increment->after);
+    free(reached);
+    return ok;
+}
+
+static bool check_order(const struct task *task, struct error *err)
+{
+    const struct increment *increment = &task->plan->source->increment;
+    enum load_mode mode = task->loader->plan->options->mode;
+    struct label reached = mark_of_label(resource_text(task->table, "labels." LABEL_MARK));
+    bool labelled;
+
+    if (!increment->column || mode == LOAD_REPLACE || (mode == LOAD_CREATE && !task->loaded))
+        return true;
+    labelled = *reached.text && resource_says(task->table, "labels." LABEL_MARK_COLUMN,
+                                              digest_of(view_of(increment->column)).text);
+    if (increment->after)
+        return labelled ? check_follows(task, reached.text, true, err)
+                        : check_follows_rows(task, err);
+    if (labelled && increment->through && table_has_rows(task->table) &&
+        mark_compare(increment->through, reached.text) < 0)
+        return refuse_stale(increment, reached.text, err);
+    return true;
+}
+
+static bool check_fits(struct task *task, struct error *err)
+{
+    if (task->plan->commit == COMMIT_CREATE && table_has_rows(task->table))
+        return fail_usage(err, "the table has rows already; choose --mode replace, append, merge "
+                               "or sync");
+    if (!layout_inherit(task->definition, task->table, err))
+        return false;
+    if (task->plan->commit == COMMIT_REPLACE)
+        return definition_inherit(task->definition, task->table, err);
+    if (definition_compare(task->definition, task->table, task->added, err))
+        return true;
+    if (err->kind == ERROR_INPUT)
+        error_append(err, "; alter the table to match, or load a full output with --mode replace");
+    return false;
+}
+
+bool task_survey(struct task *task, struct error *err)
+{
+    task->definition = json_deep_copy(task->plan->definition);
+    task->added = json_array();
+    if (!task->definition || !task->added)
+        return fail_memory(err);
+    if (!refresh(task, err))
+        return false;
+    if (!task->table)
+        return check_order(task, err);
+    if (!resource_says(task->table, "type", "TABLE"))
+        return fail_usage(err, "the name belongs to something of the type %s, not to a table",
+                          resource_text(task->table, "type"));
+    return find_earlier_load(task, err) && (task->loaded || check_fits(task, err)) &&
+           check_order(task, err);
+}
