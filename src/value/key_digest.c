@@ -1,0 +1,124 @@
+#include "value/key_digest.h"
+
+#include "base/map.h"
+#include "base/utf8.h"
+#include "value/collation.h"
+
+#define SIGN_BIT ((uint64_t)1 << 63)
+
+/* Walks the values of one part of a key. */
+struct part_reader {
+    const struct field *field;
+    const struct vector *vector;
+    uint32_t prefix;
+    size_t index;
+    const char *cursor;
+    bool is_text;
+    struct collation collation;
+    struct buffer *scratch;
+};
+
+/* An ENUM or SET compares by number, and times and the like have one spelling each. */
+static bool compares_as_text(const struct field *field)
+{
+    enum mysql_kind kind = field->source.type.kind;
+
+    return (kind == MYSQL_CHAR || kind == MYSQL_VARCHAR || kind == MYSQL_TEXT) &&
+           field->source.charset != charset_binary;
+}
+
+static uint64_t digest_string(struct part_reader *reader, struct view value)
+{
+    if (reader->prefix > 0)
+        value.len = reader->is_text ? utf8_prefix_len(value.data, value.len, reader->prefix)
+                                    : min_size(value.len, reader->prefix);
+    return hash_bytes(reader->is_text ? collation_fold(&reader->collation, value, reader->scratch)
+                                      : value);
+}
+
+static uint64_t digest_wide(const struct field *field, const struct wide *value)
+{
+    enum mysql_kind kind = field->source.type.kind;
+
+    if ((kind == MYSQL_INTEGER || kind == MYSQL_BIT) && field->scale == 0)
+        return value->limbs[0];
+    return hash_bytes((struct view){(const char *)value, sizeof *value});
+}
+
+static uint64_t digest_next(struct part_reader *reader)
+{
+    const struct vector *vector = reader->vector;
+    size_t index = reader->index++;
+
+    switch (reader->field->storage) {
+    case STORAGE_INTEGER:
+        return (uint64_t)vector->integers[index] ^ SIGN_BIT;
+    case STORAGE_LABEL:
+        return (uint64_t)vector->integers[index];
+    case STORAGE_DOUBLE:
+        return vector->doubles[index] == 0 ? 0 : load_u64(&vector->doubles[index]);
+    case STORAGE_WIDE:
+        return digest_wide(reader->field, &vector->wides[index]);
+    default:
+        return digest_string(reader, next_string(&reader->cursor));
+    }
+}
+
+static uint64_t combine(uint64_t earlier, uint64_t part)
+{
+    const uint64_t both[] = {earlier, part};
+
+    return hash_bytes((struct view){(const char *)both, sizeof both});
+}
+
+static bool digest_key(const struct key_plan *key, const struct batch *batch, char *out,
+                       struct buffer *scratch, struct error *err)
+{
+    char *numbers = out + sizeof(uint64_t), *whole = numbers + batch->rows * sizeof(uint64_t);
+
+    store_u64(out, batch->rows);
+    memset(numbers, 0, batch->rows * sizeof(uint64_t));
+    memset(whole, 1, batch->rows);
+    for (const struct key_field *part = key->parts; part < key->parts + key->part_count; part++) {
+        const struct field *field = &batch->schema->fields[part->field];
+        const struct vector *vector = &batch->vectors[part->field];
+        struct part_reader reader = {field,
+                                     vector,
+                                     part->prefix,
+                                     .cursor = vector->strings.data,
+                                     .is_text = compares_as_text(field),
+                                     .scratch = scratch};
+
+        if (reader.is_text &&
+            !collation_init(&reader.collation, field->source.collation, field->source.charset, err))
+            return false;
+        for (size_t row = 0; row < batch->rows; row++) {
+            char *slot = numbers + row * sizeof(uint64_t);
+
+            if (!vector->present[row])
+                whole[row] = 0;
+            else if (part == key->parts)
+                store_u64(slot, digest_next(&reader));
+            else
+                store_u64(slot, combine(load_u64(slot), digest_next(&reader)));
+        }
+    }
+    return buffer_check(scratch, err);
+}
+
+bool keys_digest(const struct key_plan *keys, size_t key_count, const struct batch *batch,
+                 struct buffer *digests, struct error *err)
+{
+    struct buffer scratch = {0};
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < key_count; i++) {
+        char *out = buffer_reserve(digests, digest_bytes(batch->rows));
+
+        ok = out ? digest_key(&keys[i], batch, out, &scratch, err) : fail_memory(err);
+        if (ok)
+            digests->len += digest_bytes(batch->rows);
+    }
+    buffer_reset(&scratch);
+    return ok;
+}
