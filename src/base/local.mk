@@ -3,6 +3,7 @@ libdump2bq_a_SOURCES += \
 	src/base/base64.c \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/common.h \
+	src/base/cores.c src/base/cores.h \
 	src/base/encoding.c src/base/encoding.h src/base/encoding_template.h \
 	src/base/error.c src/base/error.h \
 	src/base/interrupt.c src/base/interrupt.h \

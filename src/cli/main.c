@@ -1,6 +1,64 @@
-#include <stdio.h>
+#include "cli/arguments.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/signals.h"
 
-int main(void)
+#include <fcntl.h>
+#include <unistd.h>
+
+enum exit_status {
+    EXIT_DONE,
+    EXIT_REFUSED,
+    EXIT_USAGE,
+    EXIT_FAILED,
+};
+
+/* If our parent closed a standard descriptor, a shard could be given its number, and then our
+ * messages. The stand-in is opened the wrong way round, so that using it still fails. */
+static bool fill_standard_descriptors(struct error *err)
 {
-    return puts(PACKAGE_STRING) == EOF;
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd)
+            return fail_errno(err, "/dev/null");
+    return true;
+}
+
+static bool run(int argc, char **argv, struct settings *settings, struct error *err)
+{
+    const struct command *command = arguments_parse(argc, argv, settings, err);
+    struct buffer text = {0};
+
+    if (!command)
+        return false;
+    if (settings->help)
+        help_append(&text, command);
+    else if (settings->version)
+        buffer_append_string(&text, PACKAGE_STRING "\n");
+    else
+        return command->run(settings, err);
+    return console_print(&text, err);
+}
+
+static enum exit_status report_failure(const struct error *err)
+{
+    signals_reraise(err->kind == ERROR_CLOSED_PIPE);
+    console_error(err->message);
+    if (err->kind == ERROR_INPUT || err->kind == ERROR_CUT)
+        return EXIT_REFUSED;
+    return err->kind == ERROR_USAGE ? EXIT_USAGE : EXIT_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings settings;
+    struct error err = {0};
+
+    settings_init(&settings);
+
+    bool ok =
+        fill_standard_descriptors(&err) && signals_catch(&err) && run(argc, argv, &settings, &err);
+
+    settings_reset(&settings);
+    return (int)(ok ? EXIT_DONE : report_failure(&err));
 }

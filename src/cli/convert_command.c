@@ -1,0 +1,129 @@
+#include "cli/console.h"
+#include "cli/load_hint.h"
+#include "cli/place.h"
+#include "cli/reading.h"
+#include "cli/summary.h"
+#include "store/local.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_text(enum format format)
+{
+    return format == FORMAT_NDJSON || format == FORMAT_CSV;
+}
+
+static bool choose_format(struct settings *settings, bool streaming, struct error *err)
+{
+    struct format_options *chosen = &settings->convert.output.format;
+
+    chosen->format = streaming ? FORMAT_NDJSON : FORMAT_PARQUET;
+    if (settings->format != NOT_CHOSEN)
+        chosen->format = (enum format)settings->format;
+    chosen->compression = streaming                 ? COMPRESSION_NONE
+                          : is_text(chosen->format) ? COMPRESSION_GZIP
+                                                    : COMPRESSION_ZSTD;
+    if (settings->compression != NOT_CHOSEN)
+        chosen->compression = (enum compression)settings->compression;
+    settings->convert.dump.shape.json_type_loadable = chosen->format != FORMAT_PARQUET;
+    return format_check(chosen, err);
+}
+
+static void report(const struct settings *settings, const struct manifest *manifest, double seconds)
+{
+    struct buffer text = {0};
+
+    if (settings->quiet)
+        return;
+    summary_append(&text, manifest, settings->convert.output.store, seconds,
+                   palette_for(STDERR_FILENO));
+    console_report(&text);
+}
+
+static bool convert_to_store(struct settings *settings, struct error *err)
+{
+    struct output_options *output = &settings->convert.output;
+    struct notices notices = console_notices(settings->quiet);
+    double seconds = 0;
+
+    output->store = place_open(settings->output, err);
+    if (!output->store)
+        return false;
+    if (!load_hint_can_load(output->format.format, output->format.compression))
+        notify(&notices, "BigQuery cannot load %s files; for that, use --compression gzip",
+               format_extension(&output->format));
+
+    struct manifest *manifest = reading_run(settings, true, &seconds, err);
+    bool ok = manifest != NULL;
+
+    if (ok)
+        report(settings, manifest, seconds);
+    manifest_free(manifest);
+    output->store->ops->close(output->store);
+    return ok;
+}
+
+/* Rows that reach the terminal, directly or through a pipe, would collide with a bar. */
+static bool stdout_is_file(void)
+{
+    struct stat status;
+
+    return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool convert_to_stdout(struct settings *settings, struct error *err)
+{
+    struct output_options *output = &settings->convert.output;
+    double seconds = 0;
+
+    if (isatty(STDOUT_FILENO) &&
+        (!is_text(output->format.format) || output->format.compression != COMPRESSION_NONE))
+        return fail_usage(err,
+                          "binary output is not written to a terminal; redirect it, or use -o DIR");
+    output->stream = fd_sink_new(STDOUT_FILENO, "standard output", err);
+    if (!output->stream)
+        return false;
+
+    struct manifest *manifest = reading_run(settings, stdout_is_file(), &seconds, err);
+
+    if (!manifest) {
+        output->stream->abort(output->stream);
+        return false;
+    }
+
+    bool ok = output->stream->finish(output->stream, 0, err);
+
+    if (ok)
+        report(settings, manifest, seconds);
+    manifest_free(manifest);
+    return ok;
+}
+
+static bool run_convert(struct settings *settings, struct error *err)
+{
+    if (!reading_choose_inputs(settings, &convert_command, err))
+        return false;
+    if (!settings->output)
+        return fail_usage(err, "say where the output goes, with -o DIR; see dump2bq --help");
+
+    bool streaming = strcmp(settings->output, "-") == 0;
+
+    return choose_format(settings, streaming, err) &&
+           (streaming ? convert_to_stdout(settings, err) : convert_to_store(settings, err));
+}
+
+const struct command convert_command = {
+    .synopsis = "[OPTION]... [INPUT]... -o OUTPUT",
+    .summary = "convert MySQL and MariaDB dumps into files that BigQuery loads. An INPUT is\n"
+               "SQL, XML or delimited text, compressed or not, in a file, folder, archive or\n"
+               "URL. With no INPUT, or with -, standard input is read",
+    .examples = "  dump2bq shop.sql.gz -o out                  every table, as Parquet\n"
+                "  mysqldump --xml shop | dump2bq -o out       from a pipe\n"
+                "  dump2bq shop.sql -t orders -o - | jq .      one table, as NDJSON\n"
+                "  dump2bq schema.sql users.csv -o out         inputs are read in order\n"
+                "  dump2bq shop.sql -o out --type 'tinyint(1)=BOOL' --exclude-column '*.email'\n"
+                "  dump2bq s3://backups/shop.sql.gz -o gs://lake/shop\n",
+    .groups = {&output_option_group, &shape_option_group, &input_option_group,
+               &dialect_option_group, &work_option_group, &general_option_group},
+    .run = run_convert,
+};

@@ -1,0 +1,174 @@
+#include "cli/load_hint.h"
+
+#include "cli/display.h"
+
+#define NEXT_LINE " \\\n    "
+#define DECIMAL_FLAGS NEXT_LINE "--decimal_target_types=NUMERIC --decimal_target_types=BIGNUMERIC"
+
+static const char *const bq_flags[FORMAT_COUNT] = {
+    [FORMAT_PARQUET] = "--source_format=PARQUET" DECIMAL_FLAGS,
+    [FORMAT_AVRO] = "--source_format=AVRO --use_avro_logical_types" DECIMAL_FLAGS,
+    [FORMAT_NDJSON] = "--source_format=NEWLINE_DELIMITED_JSON",
+    [FORMAT_CSV] = "--source_format=CSV --skip_leading_rows=1" NEXT_LINE
+                   "--allow_quoted_newlines --preserve_ascii_control_characters",
+};
+
+struct hint {
+    struct buffer *out;
+    struct buffer word; /* while it is put together */
+    struct view root;   /* the store's name, without a final '/' */
+};
+
+static bool needs_no_quotes(char c)
+{
+    return is_letter(c) || is_digit(c) || strchr("_-./:,", c);
+}
+
+/* Appends the word in hand, so quoted that a shell reads it back and a terminal only shows it. */
+static void finish_word(struct hint *hint)
+{
+    struct error ignored;
+    const char *word = buffer_string(&hint->word, &ignored);
+    struct buffer shown = {0};
+    bool bare = true;
+
+    hint->out->failed |= !word;
+    if (!word)
+        return;
+    display_append(&shown, word);
+    for (const char *at = word; *at; at++)
+        bare &= needs_no_quotes(*at);
+
+    bool printable = view_equal(buffer_view(&shown), view_of(word));
+
+    buffer_append_string(hint->out, bare ? "" : printable ? "'" : "$'");
+    for (const char *at = word; *at; at++) {
+        if (!printable && !needs_no_quotes(*at))
+            buffer_printf(hint->out, "\\x%02X", (unsigned char)*at);
+        else if (*at == '\'')
+            buffer_append_string(hint->out, "'\\''");
+        else
+            buffer_append_byte(hint->out, *at);
+    }
+    buffer_append_string(hint->out, bare ? "" : "'");
+    buffer_reset(&shown);
+    hint->word.len = 0;
+}
+
+/* Begins a word with a path in the store, or with the store itself. */
+static void add_path(struct hint *hint, struct view path)
+{
+    if (view_starts_with(hint->root, "-"))
+        buffer_append_string(&hint->word, "./");
+    buffer_append_view(&hint->word, hint->root);
+    buffer_printf(&hint->word, "%s%.*s", path.len > 0 ? "/" : "", (int)path.len, path.data);
+}
+
+static void append_path(struct hint *hint, struct view path)
+{
+    add_path(hint, path);
+    finish_word(hint);
+}
+
+/* A shard's path up to its number. */
+static struct view shard_stem(const struct manifest_table *table)
+{
+    const char *path = table->shards.items[0].path, *dash = strrchr(path, '-');
+
+    return view_between(path, dash ? dash + 1 : path);
+}
+
+static void append_target(struct hint *hint, const struct manifest_table *table)
+{
+    buffer_append_string(hint->out, NEXT_LINE);
+    buffer_printf(&hint->word, "DATASET.%s", table->name);
+    finish_word(hint);
+    buffer_append_byte(hint->out, ' ');
+}
+
+/* bq uploads one file at a time. */
+static void append_bq_from_folder(struct hint *hint, const struct manifest_table *table,
+                                  enum format format)
+{
+    bool several = table->shards.count > 1;
+
+    if (several) {
+        buffer_append_string(hint->out, "for shard in ");
+        append_path(hint, shard_stem(table));
+        buffer_append_string(hint->out, "*; do ");
+    }
+    buffer_printf(hint->out, "bq load %s" NEXT_LINE "--schema=", bq_flags[format]);
+    append_path(hint, view_of(table->schema));
+    append_target(hint, table);
+    if (several)
+        buffer_append_string(hint->out, "\"$shard\" || break; done");
+    else
+        append_path(hint, view_of(table->shards.items[0].path));
+}
+
+/* bq reads a schema only from a local file. */
+static void append_bq_from_bucket(struct hint *hint, const struct manifest_table *table,
+                                  enum format format)
+{
+    buffer_append_string(hint->out, "schema=$(mktemp) && gcloud storage cp ");
+    append_path(hint, view_of(table->schema));
+    buffer_printf(hint->out, " \"$schema\" &&\n  bq load %s" NEXT_LINE "--schema=\"$schema\"",
+                  bq_flags[format]);
+    append_target(hint, table);
+    add_path(hint, shard_stem(table));
+    buffer_append_byte(&hint->word, '*');
+    finish_word(hint);
+}
+
+static const struct manifest_table *largest_table(const struct manifest *manifest)
+{
+    const struct manifest_table *largest = manifest->tables.items;
+
+    LIST_EACH (table, manifest->tables)
+        if (table->rows > largest->rows)
+            largest = table;
+    return largest;
+}
+
+static bool has_several_databases(const struct manifest *manifest)
+{
+    const char *first = manifest->tables.items[0].database;
+
+    LIST_EACH (table, manifest->tables)
+        if (strcmp(table->database ? table->database : "", first ? first : "") != 0)
+            return true;
+    return false;
+}
+
+void load_hint_append(struct buffer *out, const struct manifest *manifest,
+                      const struct store *store)
+{
+    struct hint hint = {.out = out, .root = view_of(store->name)};
+    bool in_s3 = store->remote && to_lower(store->name[0]) == 's';
+
+    if (manifest->tables.count == 0 || !load_hint_can_load(manifest->format, manifest->compression))
+        return;
+    while (hint.root.len > 1 && view_ends_with(hint.root, "/"))
+        hint.root.len--;
+
+    buffer_append_string(out, "\nTo load it into BigQuery:\n  dump2bq load ");
+    append_path(&hint, VIEW(""));
+    buffer_printf(out, " --dataset %s%s%s\n",
+                  has_several_databases(manifest) ? "'PROJECT.{db}'" : "PROJECT.DATASET",
+                  manifest->complete ? "" : " --allow-incomplete", in_s3 ? " --print" : "");
+
+    const struct manifest_table *table = largest_table(manifest);
+
+    if (!in_s3 && table->shards.count > 0) {
+        buffer_append_string(out, "or one table at a time:\n  ");
+        (store->remote ? append_bq_from_bucket : append_bq_from_folder)(&hint, table,
+                                                                        manifest->format);
+        buffer_append_byte(out, '\n');
+    }
+    buffer_reset(&hint.word);
+}
+
+bool load_hint_can_load(enum format format, enum compression compression)
+{
+    return compression != COMPRESSION_ZSTD || format == FORMAT_PARQUET || format == FORMAT_AVRO;
+}

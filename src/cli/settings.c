@@ -1,0 +1,23 @@
+#include "cli/settings.h"
+
+void settings_init(struct settings *settings)
+{
+    *settings = (struct settings){
+        .convert.output.shard_size = 256 * MiB,
+        .format = NOT_CHOSEN,
+        .compression = NOT_CHOSEN,
+    };
+}
+
+void settings_reset(struct settings *settings)
+{
+    struct shape_options *shape = &settings->convert.dump.shape;
+
+    LIST_RESET(settings->operands);
+    LIST_RESET(shape->tables);
+    LIST_RESET(shape->excluded_tables);
+    LIST_RESET(shape->columns);
+    LIST_RESET(shape->excluded_columns);
+    LIST_RESET(shape->types);
+    arena_reset(&settings->arena);
+}

@@ -1,0 +1,26 @@
+/* All that a command line can say. It borrows the arguments' strings. */
+#pragma once
+
+#include "convert/convert.h"
+
+struct settings {
+    string_list operands; /* without the command's name */
+    bool help;
+    bool version;
+    unsigned quiet; /* how often -q was given */
+    bool progress;
+    bool json;
+
+    const char *output;
+    struct convert_options convert;
+    /* Their defaults depend on other options. NOT_CHOSEN, or a value of the enum. */
+    int format;
+    int compression;
+
+    struct arena arena; /* for arguments that had to be rewritten */
+};
+
+#define NOT_CHOSEN (-1)
+
+void settings_init(struct settings *settings);
+void settings_reset(struct settings *settings);
