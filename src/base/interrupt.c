@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 static atomic_bool requested;
+static _Thread_local bool deferred;
 
 void interrupt_request(void)
 {
@@ -11,8 +12,13 @@ void interrupt_request(void)
 
 bool interrupt_check(struct error *err)
 {
-    if (!atomic_load(&requested))
+    if (!atomic_load(&requested) || deferred)
         return true;
     error_set(err, ERROR_INTERRUPTED, "interrupted");
     return false;
+}
+
+void interrupt_defer(bool defer)
+{
+    deferred = defer;
 }

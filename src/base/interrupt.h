@@ -7,3 +7,5 @@
 void interrupt_request(void);
 /* False, with ERROR_INTERRUPTED, once a stop has been requested. */
 bool interrupt_check(struct error *err);
+/* Hides any request from the calling thread, for a step that must not be left half done. */
+void interrupt_defer(bool defer);

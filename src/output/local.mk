@@ -1,0 +1,15 @@
+libdump2bq_a_SOURCES += \
+	src/output/describe.c src/output/describe.h \
+	src/output/journal.c src/output/journal.h \
+	src/output/json.c src/output/json.h \
+	src/output/layout.c src/output/layout.h \
+	src/output/manifest.c src/output/manifest.h \
+	src/output/manifest_load.c \
+	src/output/output.c src/output/output.h \
+	src/output/schema_json.c src/output/schema_json.h \
+	src/output/shards.c src/output/shards.h \
+	src/output/site.c src/output/site.h \
+	src/output/spool.c src/output/spool.h \
+	src/output/streamer.c src/output/streamer.h \
+	src/output/tally.c src/output/tally.h \
+	src/output/verify.c src/output/verify.h

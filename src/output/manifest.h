@@ -6,6 +6,7 @@
 #include "store/store.h"
 
 #define MANIFEST_NAME "manifest.json"
+#define MANIFEST_VERSION 1
 
 struct manifest_input {
     const char *name;
@@ -43,6 +44,12 @@ struct manifest_shard {
     uint32_t crc32c;
 };
 
+struct manifest_file {
+    const char *path;
+    uint64_t bytes;
+    uint32_t crc32c;
+};
+
 struct manifest_table {
     const char *database; /* or NULL */
     const char *table;
@@ -65,6 +72,7 @@ struct manifest {
     struct binlog_position binlog;
     LIST(struct manifest_input) inputs;
     LIST(struct manifest_table) tables;
+    LIST(struct manifest_file) files; /* all but the shards: schemas, repair logs */
     struct arena arena;
 };
 
@@ -73,5 +81,14 @@ struct manifest {
 struct manifest *manifest_load(struct store *store, struct error *err);
 /* Appends the text of manifest.json. */
 bool manifest_format(const struct manifest *manifest, struct buffer *out, struct error *err);
+
+typedef bool file_visitor(void *context, const struct manifest_file *file, struct error *err);
+
+/* Visits every shard and every other file, until a visit fails. */
+bool manifest_each_file(const struct manifest *manifest, file_visitor *visit, void *context,
+                        struct error *err);
+/* Sets `*copy` to a copy of `text` that the manifest owns. NULL stays NULL. */
+bool manifest_keep(struct manifest *manifest, const char **copy, const char *text,
+                   struct error *err);
 /* Accepts NULL. */
 void manifest_free(struct manifest *manifest);

@@ -1,32 +1,45 @@
 #include "store/store.h"
 
-#define READ_STEP (64 * KiB)
+#define COPY_STEP (256 * KiB)
 
-static bool read_to_end(struct stream *stream, size_t end, struct buffer *out, struct error *err)
+bool store_copy(struct store *store, const char *path, struct sink *sink, struct error *err)
 {
-    for (size_t got = 1; got > 0 && out->len <= end; out->len += got) {
-        char *room = buffer_reserve(out, READ_STEP);
+    struct buffer block = {0};
+    struct stream *stream = store->ops->open(store, path, err);
+    bool ok = stream && (buffer_reserve(&block, COPY_STEP) || fail_memory(err));
 
-        if (!room)
-            return fail_memory(err);
-        if (!stream->read(stream, room, READ_STEP, &got, err))
-            return false;
-    }
-    return true;
+    while (ok && (ok = stream->read(stream, block.data, COPY_STEP, &block.len, err)) &&
+           block.len > 0)
+        ok = sink->write(sink, buffer_view(&block), err);
+    if (stream)
+        stream->close(stream);
+    buffer_reset(&block);
+    return ok;
+}
+
+struct gatherer {
+    struct sink sink;
+    struct buffer *out;
+    size_t room;
+    const char *path;
+};
+
+static bool gather(struct sink *sink, struct view bytes, struct error *err)
+{
+    struct gatherer *gatherer = (struct gatherer *)sink;
+
+    if (bytes.len > gatherer->room)
+        return fail_input(err, "%s is larger than %zu MiB", gatherer->path, STORE_READ_LIMIT / MiB);
+    gatherer->room -= bytes.len;
+    buffer_append_view(gatherer->out, bytes);
+    return buffer_check(gatherer->out, err);
 }
 
 bool store_read(struct store *store, const char *path, struct buffer *out, struct error *err)
 {
-    struct stream *stream = store->ops->open(store, path, err);
-    size_t end = out->len + STORE_READ_LIMIT;
-    bool ok = stream && read_to_end(stream, end, out, err);
+    struct gatherer gatherer = {{.write = gather}, out, STORE_READ_LIMIT, path};
 
-    if (stream)
-        stream->close(stream);
-    if (ok && out->len > end)
-        return fail_input(err, "%s/%s is larger than %zu MiB", store->name, path,
-                          STORE_READ_LIMIT / MiB);
-    return ok;
+    return store_copy(store, path, &gatherer.sink, err);
 }
 
 void store_listing_reset(store_listing *listing)

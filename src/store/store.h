@@ -56,6 +56,8 @@ struct store_ops {
     bool (*claim)(struct store *store, enum occupancy *found, struct error *err);
 };
 
+/* Writes a whole file to `sink`, and calls nothing else of it. */
+bool store_copy(struct store *store, const char *path, struct sink *sink, struct error *err);
 /* Appends the whole of a small file. */
 bool store_read(struct store *store, const char *path, struct buffer *out, struct error *err);
 void store_listing_reset(store_listing *listing);

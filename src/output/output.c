@@ -1,0 +1,240 @@
+#include "output/output.h"
+
+#include "output/describe.h"
+#include "output/layout.h"
+#include "output/schema_json.h"
+#include "output/shards.h"
+#include "output/streamer.h"
+
+struct table_output {
+    char *label;
+    struct table_totals totals;
+    struct table_files files;
+    bool warned; /* of a row that BigQuery cannot load */
+};
+
+struct output {
+    struct output_options options;
+    LIST(struct table_output *) tables;
+    struct streamer streamer;
+
+    /* For a store. */
+    struct site *site;
+    struct sharder sharder;
+    struct layout expected; /* by the names that tables have at their first rows */
+    struct buffer text;
+};
+
+struct output *output_open(const struct output_options *options, struct error *err)
+{
+    struct output *output = allocate(1, sizeof *output, err);
+
+    if (!output)
+        return NULL;
+    output->options = *options;
+    output->streamer.options = &output->options;
+    output->expected.naming = options->naming;
+    if (!options->store)
+        return output;
+    output->site = site_open(options->store, options->force, &output->options.notices, err);
+    if (!output->site) {
+        output_close(output);
+        return NULL;
+    }
+    sharder_init(&output->sharder, output->site, options->store, &options->format,
+                 options->shard_size);
+    return output;
+}
+
+struct table_output *output_begin_table(struct output *output, const char *database,
+                                        const char *table, const struct schema *schema,
+                                        struct error *err)
+{
+    struct table_output *rows = allocate(1, sizeof *rows, err);
+    struct table_home home = {0};
+
+    if (!rows || !LIST_PUSH(output->tables, err, rows)) {
+        free(rows);
+        return NULL;
+    }
+    if (output->options.stream && !streamer_begin(&output->streamer, database, table, schema, err))
+        return NULL;
+    if (output->site && !layout_add(&output->expected, database, table, &home, err))
+        return NULL;
+    rows->files.folder = home.folder;
+    rows->files.schema = schema;
+    rows->label = table_label(database, table, err);
+    return rows->label ? rows : NULL;
+}
+
+static void warn_of_long_row(struct output *output, struct table_output *table, size_t row_bytes)
+{
+    const char *warning = format_row_warning(&output->options.format, row_bytes);
+
+    if (warning && !table->warned) {
+        table->warned = true;
+        notify(&output->options.notices, "%s: %s", view_excerpt(view_of(table->label)).text,
+               warning);
+    }
+}
+
+bool output_append(struct output *output, struct table_output *table, const struct piece *piece,
+                   const struct tally *tally, struct error *err)
+{
+    uint64_t rows_before = table->totals.rows;
+
+    if (!totals_add(&table->totals, table->files.schema, tally, err))
+        return false;
+    if (!piece || tally->rows == 0)
+        return true;
+    warn_of_long_row(output, table, piece->longest_row);
+    if (output->options.stream)
+        return streamer_append(&output->streamer, piece, tally, err);
+    if (!output->site)
+        return true;
+    output->text.len = 0;
+    tally_append_log(tally, rows_before, &output->text);
+    return buffer_check(&output->text, err) &&
+           sharder_append(&output->sharder, &table->files, piece, buffer_view(&output->text), err);
+}
+
+/* Makes the file part of the result, under `path`, which is freed and may be NULL on failure. */
+static bool settle(struct manifest *manifest, struct site_file *file, char *path, struct error *err)
+{
+    bool ok = path && manifest_keep(manifest, &file->destination, path, err);
+
+    free(path);
+    return ok;
+}
+
+static bool list_file(struct manifest *manifest, const struct site_file *file, struct error *err)
+{
+    return LIST_PUSH(manifest->files, err,
+                     (struct manifest_file){file->destination, file->bytes, file->crc32c});
+}
+
+static bool settle_rows(struct output *output, struct manifest *manifest,
+                        struct manifest_table *entry, struct table_files *files, const char *folder,
+                        struct error *err)
+{
+    if (!sharder_finish(&output->sharder, files, err))
+        return false;
+    LIST_EACH (shard, files->shards) {
+        struct site_file *file = shard->file;
+
+        if (!settle(manifest, file,
+                    shard_path(folder, entry->shards.count, &output->options.format, err), err) ||
+            !LIST_PUSH(
+                entry->shards, err,
+                (struct manifest_shard){file->destination, shard->rows, file->bytes, file->crc32c}))
+            return false;
+    }
+    LIST_EACH (log, files->log_sections) {
+        if (!settle(manifest, *log, string_printf(err, "%s/" REPAIR_LOG_NAME, folder), err) ||
+            !list_file(manifest, *log, err))
+            return false;
+        entry->repair_log = (*log)->destination;
+    }
+    return true;
+}
+
+/* What finishing knows of a table besides its entry. */
+struct table_plan {
+    struct table_home home;
+    struct site_file *schema;
+};
+
+static bool plan_schema(struct output *output, struct manifest *manifest, struct table_plan *plan,
+                        struct error *err)
+{
+    char *path = string_printf(err, "%s/" SCHEMA_FILE_NAME, plan->home.folder);
+
+    plan->schema = path ? site_plan(output->site, path, err) : NULL;
+    if (plan->schema)
+        return settle(manifest, plan->schema, path, err);
+    free(path);
+    return false;
+}
+
+static bool store_table(struct output *output, struct manifest *manifest,
+                        struct manifest_table *entry, const struct finished_table *finished,
+                        const struct table_plan *plan, struct error *err)
+{
+    entry->schema = plan->schema->destination;
+    output->text.len = 0;
+    return schema_json_format(finished->schema, &output->text, err) &&
+           spool_write_file(&output->sharder.pool, plan->schema, buffer_view(&output->text), err) &&
+           list_file(manifest, plan->schema, err) &&
+           (!finished->rows ||
+            settle_rows(output, manifest, entry, &finished->rows->files, plan->home.folder, err));
+}
+
+static bool finish_tables(struct output *output, const struct output_ending *ending,
+                          struct manifest *manifest, struct error *err)
+{
+    static const struct table_totals no_rows;
+    struct layout layout = {.naming = output->options.naming};
+    struct table_plan *plans = allocate(ending->table_count, sizeof *plans, err);
+    bool ok = plans;
+
+    /* All the schemas are planned first, so that one record of the journal covers them. */
+    for (size_t i = 0; ok && i < ending->table_count; i++) {
+        const struct table *table = ending->tables[i].table;
+
+        ok = layout_add(&layout, table->database, table->name, &plans[i].home, err) &&
+             (!output->site || plan_schema(output, manifest, &plans[i], err));
+    }
+    for (size_t i = 0; ok && i < ending->table_count; i++) {
+        const struct finished_table *finished = &ending->tables[i];
+        struct manifest_table *entry =
+            describe_table(manifest, finished, plans[i].home.name,
+                           finished->rows ? &finished->rows->totals : &no_rows, err);
+
+        ok = entry &&
+             (!output->site || store_table(output, manifest, entry, finished, &plans[i], err));
+    }
+    free(plans);
+    layout_reset(&layout);
+    return ok;
+}
+
+static bool commit(struct output *output, const struct manifest *manifest, struct error *err)
+{
+    /* Only tables that were dropped still have sinks. */
+    LIST_EACH (table, output->tables)
+        table_files_reset(&(*table)->files);
+    output->text.len = 0;
+    return manifest_format(manifest, &output->text, err) &&
+           site_commit(output->site, buffer_view(&output->text), err);
+}
+
+struct manifest *output_finish(struct output *output, const struct output_ending *ending,
+                               struct error *err)
+{
+    struct manifest *manifest = describe_run(&output->options.format, ending, err);
+
+    if (manifest && finish_tables(output, ending, manifest, err) &&
+        (!output->options.stream || streamer_finish(&output->streamer, ending, manifest, err)) &&
+        (!output->site || commit(output, manifest, err)))
+        return manifest;
+    manifest_free(manifest);
+    return NULL;
+}
+
+void output_close(struct output *output)
+{
+    if (!output)
+        return;
+    LIST_EACH (table, output->tables) {
+        table_files_reset(&(*table)->files);
+        totals_reset(&(*table)->totals);
+        free((*table)->label);
+        free(*table);
+    }
+    LIST_RESET(output->tables);
+    streamer_reset(&output->streamer);
+    layout_reset(&output->expected);
+    buffer_reset(&output->text);
+    site_close(output->site);
+    free(output);
+}
