@@ -1,10 +1,7 @@
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
-    &convert_command,
-    &inspect_command,
-    &verify_command,
-    &completions_command,
+    &convert_command, &inspect_command, &verify_command, &load_command, &completions_command,
 };
 
 const struct command *command_at(size_t index)

@@ -8,6 +8,7 @@ dump2bq_SOURCES += \
 	src/cli/grid.c src/cli/grid.h \
 	src/cli/help.c src/cli/help.h \
 	src/cli/inspect_command.c \
+	src/cli/load_command.c \
 	src/cli/load_hint.c src/cli/load_hint.h \
 	src/cli/main.c \
 	src/cli/option.c src/cli/option.h \

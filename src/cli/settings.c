@@ -19,5 +19,8 @@ void settings_reset(struct settings *settings)
     LIST_RESET(shape->columns);
     LIST_RESET(shape->excluded_columns);
     LIST_RESET(shape->types);
+    LIST_RESET(settings->load.tables);
+    LIST_RESET(settings->load.partitions);
+    LIST_RESET(settings->load.clusters);
     arena_reset(&settings->arena);
 }

@@ -1,6 +1,7 @@
 /* All that a command line can say. It borrows the arguments' strings. */
 #pragma once
 
+#include "cloud/bigquery/plan.h"
 #include "convert/convert.h"
 
 struct settings {
@@ -16,6 +17,10 @@ struct settings {
     /* Their defaults depend on other options. NOT_CHOSEN, or a value of the enum. */
     int format;
     int compression;
+
+    struct load_options load;
+    bool print;
+    unsigned jobs; /* 0 for the usual number */
 
     struct arena arena; /* for arguments that had to be rewritten */
 };

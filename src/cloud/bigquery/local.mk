@@ -1,3 +1,6 @@
+dist_man_MANS += man/dump2bq-load.1
+tests_unit_run_SOURCES += tests/unit/bigquery_test.c
+
 libdump2bq_a_SOURCES += \
 	src/cloud/bigquery/client.c src/cloud/bigquery/client.h \
 	src/cloud/bigquery/commit.c \
