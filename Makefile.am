@@ -33,3 +33,7 @@ include src/cloud/local.mk
 include src/cloud/bigquery/local.mk
 include src/cli/local.mk
 include tests/local.mk
+
+.PHONY: lint
+lint: config.h
+	cd $(srcdir) && .ci/lint -std=c11 -I$(abs_builddir) $(AM_CPPFLAGS) $(CRITERION_CFLAGS)

@@ -36,3 +36,7 @@ install-data-local: dump2bq$(EXEEXT)
 
 uninstall-local:
 	rm -f "$(bash_completion)" "$(zsh_completion)"
+
+dist_man_MANS += \
+	man/dump2bq.1 \
+	man/dump2bq-types.7
