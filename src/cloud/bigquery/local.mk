@@ -6,6 +6,7 @@ libdump2bq_a_SOURCES += \
 	src/cloud/bigquery/commit.c \
 	src/cloud/bigquery/dataset.c src/cloud/bigquery/dataset.h \
 	src/cloud/bigquery/definition.c src/cloud/bigquery/definition.h \
+	src/cloud/bigquery/formats.c src/cloud/bigquery/formats.h \
 	src/cloud/bigquery/job.c src/cloud/bigquery/job.h \
 	src/cloud/bigquery/labels.c src/cloud/bigquery/labels.h \
 	src/cloud/bigquery/layout.c src/cloud/bigquery/layout.h \

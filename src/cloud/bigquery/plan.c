@@ -11,37 +11,13 @@
 #include <openssl/sha.h>
 #include <stdio.h>
 
-/* BigQuery's limits. */
 #define LOAD_JOBS_A_DAY 1500
-#define SERIAL_FILE_BYTES ((uint64_t)4 * GiB)
 /* Well within a job's 15 TB and 10,000 URIs, and within the 128 KiB of one argument to bq. */
 #define GROUP_BYTES ((uint64_t)10000 * GiB)
 #define GROUP_URI_BYTES (100 * KiB)
 
 const char *const load_mode_names[LOAD_MODE_COUNT] = {"create", "replace", "append", "merge",
                                                       "sync"};
-
-#define DECIMALS_IN_JOB "\"decimalTargetTypes\": [\"NUMERIC\", \"BIGNUMERIC\"]"
-#define DECIMAL_FLAGS "--decimal_target_types=NUMERIC --decimal_target_types=BIGNUMERIC"
-#define DECIMALS_IN_TRANSFER "\"decimal_target_types\": \"NUMERIC,BIGNUMERIC\""
-
-static const struct format_settings format_settings[FORMAT_COUNT] = {
-    [FORMAT_PARQUET] = {"{\"sourceFormat\": \"PARQUET\", " DECIMALS_IN_JOB "}",
-                        "--source_format=PARQUET " DECIMAL_FLAGS,
-                        "{\"file_format\": \"PARQUET\", " DECIMALS_IN_TRANSFER "}"},
-    [FORMAT_AVRO] = {"{\"sourceFormat\": \"AVRO\", \"useAvroLogicalTypes\": true, " DECIMALS_IN_JOB
-                     "}",
-                     "--source_format=AVRO --use_avro_logical_types " DECIMAL_FLAGS,
-                     "{\"file_format\": \"AVRO\", " DECIMALS_IN_TRANSFER "}"},
-    [FORMAT_NDJSON] = {"{\"sourceFormat\": \"NEWLINE_DELIMITED_JSON\"}",
-                       "--source_format=NEWLINE_DELIMITED_JSON", "{\"file_format\": \"JSON\"}"},
-    [FORMAT_CSV] = {"{\"sourceFormat\": \"CSV\", \"skipLeadingRows\": 1, "
-                    "\"allowQuotedNewlines\": true, \"preserveAsciiControlCharacters\": true}",
-                    "--source_format=CSV --skip_leading_rows=1 --allow_quoted_newlines "
-                    "--preserve_ascii_control_characters",
-                    "{\"file_format\": \"CSV\", \"skip_leading_rows\": \"1\", "
-                    "\"allow_quoted_newlines\": \"true\"}"},
-};
 
 struct planner {
     struct load_plan *plan;
@@ -80,18 +56,13 @@ bool commit_adds_rows(enum commit commit)
     return commit == COMMIT_CREATE || commit == COMMIT_APPEND;
 }
 
-static bool is_text(enum format format)
-{
-    return format == FORMAT_NDJSON || format == FORMAT_CSV;
-}
-
 static bool check_manifest(const struct manifest *manifest, const struct load_options *options,
                            struct error *err)
 {
     if (!manifest->complete && !options->allow_incomplete)
         return fail_input(err, "the output was salvaged from a cut dump, so rows may be missing; "
                                "--allow-incomplete loads it all the same");
-    if (is_text(manifest->format) && manifest->compression == COMPRESSION_ZSTD)
+    if (!bigquery_can_load(manifest->format, manifest->compression))
         return fail_input(err,
                           "BigQuery cannot load %s compressed with zstd; convert again with "
                           "--compression gzip",
@@ -157,13 +128,12 @@ static bool group_shards(const struct planner *planner, struct table_plan *table
 {
     const struct manifest *manifest = planner->manifest;
     const struct load_plan *plan = planner->plan;
-    bool read_serially = manifest->format == FORMAT_CSV ||
-                         (is_text(manifest->format) && manifest->compression != COMPRESSION_NONE);
+    uint64_t most_bytes = bigquery_file_limit(manifest->format, manifest->compression);
     struct shard_group *group = NULL;
     size_t uri_bytes = 0;
 
     LIST_EACH (shard, table->source->shards) {
-        if (read_serially && shard->bytes > SERIAL_FILE_BYTES)
+        if (shard->bytes > most_bytes)
             return fail_input(err,
                               "%s is past BigQuery's 4 GB for such a file; convert again with a "
                               "smaller --shard-size",

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cloud/bigquery/dataset.h"
+#include "cloud/bigquery/formats.h"
 #include "output/manifest.h"
 
 #include <jansson.h>
@@ -49,13 +50,6 @@ enum origin {
     ORIGIN_FOLDER, /* each shard is uploaded */
     ORIGIN_GCS,    /* BigQuery reads the shards itself */
     ORIGIN_S3,     /* only the Data Transfer Service can */
-};
-
-/* What BigQuery must be told to read a format, in each of its three spellings. */
-struct format_settings {
-    const char *job;      /* JSON: members of a load job */
-    const char *flags;    /* of `bq load` */
-    const char *transfer; /* JSON: parameters of a transfer from S3 */
 };
 
 /* The shards that one load job reads: exactly one if they are uploaded. */
