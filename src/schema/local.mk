@@ -9,3 +9,6 @@ libdump2bq_a_SOURCES += \
 	src/schema/transcode.c \
 	src/schema/type_map.c src/schema/type_map.h \
 	src/schema/type_syntax.c src/schema/type_syntax.h
+
+tests_unit_run_SOURCES += \
+	tests/unit/charset_test.c

@@ -4,10 +4,10 @@ const wchar_t accent_rules[] =
     L"àáâãäåāăąǎǟǡǻȁȃȧḁạảấầẩẫậắằẳẵặ=a ḃḅḇ=b çćĉċčḉ=c ďḋḍḏḑḓ=d èéêëēĕėęěȅȇȩḕḗḙḛḝẹẻẽếềểễệ=e ḟ=f "
     L"ĝğġģǧǵḡ=g ĥȟḣḥḧḩḫẖ=h ìíîïĩīĭįǐȉȋḭḯỉị=i ĵǰ=j ķǩḱḳḵ=k ĺļľḷḹḻḽ=l ḿṁṃ=m ñńņňǹṅṇṉṋ=n "
     L"òóôõöōŏőơǒǫǭȍȏȫȭȯȱṍṏṑṓọỏốồổỗộớờởỡợ=o ṕṗ=p ŕŗřȑȓṙṛṝṟ=r śŝşšșṡṣṥṧṩ=s ţťțṫṭṯṱẗ=t "
-    L"ùúûüũūŭůűųưǔǖǘǚǜȕȗṳṵṷṹṻụủứừửữự=u ṽṿ=v ŵẁẃẅẇẉẘ=w ẋẍ=x ýÿŷȳẏẙỳỵỷỹ=y źżžẑẓẕ=z ǣǽ=æ ǿ=ø ẛ=ſ "
+    L"ùúûüũūŭůűųưǔǖǘǚǜȕȗṳṵṷṹṻụủứừửữự=u ṽṿ=v ŵẁẃẅẇẉẘ=w ẋẍ=x ýÿŷȳẏẙỳỵỷỹ=y źżžẑẓẕ=z ǣǽ=æ ǿ=ø "
     L"ǯ=ʒ άἀἁἂἃἄἅἆἇὰᾀᾁᾂᾃᾄᾅᾆᾇᾰᾱᾲᾳᾴᾶᾷ=α έἐἑἒἓἔἕὲ=ε ήἠἡἢἣἤἥἦἧὴᾐᾑᾒᾓᾔᾕᾖᾗῂῃῄῆῇ=η ΐίϊἰἱἲἳἴἵἶἷὶῐῑῒῖῗ=ι "
     L"όὀὁὂὃὄὅὸ=ο ῤῥ=ρ ΰϋύὐὑὒὓὔὕὖὗὺῠῡῢῦῧ=υ ώὠὡὢὣὤὥὦὧὼᾠᾡᾢᾣᾤᾥᾦᾧῲῳῴῶῷ=ω ӑӓ=а ѓ=г ѐёӗ=е ӂӝ=ж ӟ=з "
-    L"ѝӣӥ=и ќ=к ӧ=о ўӯӱӳ=у ӵ=ч ӹ=ы ӭ=э ї=і ѷ=ѵ ӛ=ә ӫ=ө ς=σ ſ=s µ=μ";
+    L"ѝӣӥ=и ќ=к ӧ=о ўӯӱӳ=у ӵ=ч ӹ=ы ӭ=э ї=і ѷ=ѵ ӛ=ә ӫ=ө ς=σ ſẛ=s µ=μ";
 
 const wchar_t variant_rules[] =
     L"ß=ss œ=oe ĳ=ij ǆǳ=dz ǉ=lj ǌ=nj ﬀ=ff ﬁ=fi ﬂ=fl ﬃ=ffi ﬄ=ffl ﬅﬆ=st ª=a º=o ¹=1 ²=2 ³=3 ™=tm "
@@ -34,7 +34,7 @@ static const struct folding legacy[] = {
     {"latin1_german1_ci", L"ß=s æ=a ø=o ÿšžµ", .reach = FOLDS_ACCENTS},
     {"latin1_german2_ci", L"ß=ss ä=ae ö=oe ü=ue æ=\\ ð=d šžµ", .reach = FOLDS_ACCENTS},
     {"latin1_spanish_ci", L"æ=a ð=d ø=o ñšžµ", .reach = FOLDS_ACCENTS},
-    {"latin2_general_ci", L"âäă=á óąćčęńśšźżž", .reach = FOLDS_ACCENTS},
+    {"latin2_general_ci", L"âäă=á đ=d óąćčęńśšźżž", .reach = FOLDS_ACCENTS},
     {"latin2_croatian_ci cp1250_croatian_ci", L"ß=s ł=l ćčšž", .reach = FOLDS_ACCENTS},
     {"latin2_hungarian_ci", L"á=a é=e í=i ó=o ú=u ő=ö ű=ü", .reach = FOLDS_CASE},
     {"cp1250_general_ci", L"ß=s ł=l š=ś żž=ź ćč", .reach = FOLDS_ACCENTS},
@@ -52,14 +52,14 @@ static const struct folding languages[] = {
     {"czech cs", .rules = L"čřšž"},
     {"danish da nb nn", .rules = L"å æ=ä øő=ö üű=y"},
     {"esperanto eo", .rules = L"ĉĝĥĵŝŭ"},
-    {"estonian et", .rules = L"äõöüšž"},
+    {"estonian et", .rules = L"äõöüšž ż=ź"},
     {"german2 de", .rules = L"äæ=ae ö=oe ü=ue"},
     {"hungarian hu", .rules = L"ő=ö ű=ü"},
     {"icelandic is", .rules = L"áåéíðóúý æ=ä ø=ö"},
-    {"latvian lv", .rules = L"čģķļņŗšž"},
+    {"latvian lv", .rules = L"čģķļņŗšž ÿŷ=ý"},
     {"lithuanian lt", L"čšž", .ascii_pairs = "yiYi"},
     {"polish pl", .rules = L"óąćęłńśźż"},
-    {"roman la", L"", .ascii_pairs = "jiJivuVu"},
+    {"roman la", L"úûüũūŭůűų=ù", .ascii_pairs = "jiJivuVu"},
     {"romanian ro", .rules = L"âîă ș=ş ț=ţ"},
     {"slovak sk", .rules = L"äôčšž"},
     {"slovenian sl", .rules = L"čšž"},
@@ -117,18 +117,19 @@ uint32_t plain_variant(uint32_t code)
     static const struct {
         uint32_t first, last, to;
     } ranges[] = {
-        {0x0000, 0x0008, 0},      {0x000E, 0x001F, 0},      {0x007F, 0x0084, 0},
-        {0x0086, 0x009F, 0},      {0x00A0, 0x00A0, ' '},    {0x0300, 0x0362, 0},
-        {0x0591, 0x05BD, 0},      {0x05C1, 0x05C2, 0},      {0x064B, 0x0652, 0},
-        {0x0660, 0x0669, '0'},    {0x06F0, 0x06F9, '0'},    {0x093C, 0x093C, 0},
-        {0x0966, 0x096F, '0'},    {0x0E47, 0x0E4B, 0},      {0x0E50, 0x0E59, '0'},
-        {0x2002, 0x2002, ' '},    {0x2003, 0x2003, ' '},    {0x2009, 0x2009, ' '},
-        {0x200B, 0x200F, 0},      {0x202A, 0x202E, 0},      {0x202F, 0x202F, ' '},
-        {0x2060, 0x2063, 0},      {0x2074, 0x2079, '4'},    {0x2080, 0x2089, '0'},
-        {0x20D0, 0x20EA, 0},      {0x2460, 0x2468, '1'},    {0x24B6, 0x24CF, 'A'},
-        {0x24D0, 0x24E9, 'a'},    {0x3000, 0x3000, ' '},    {0x3099, 0x309A, 0},
-        {0x30A1, 0x30F6, 0x3041}, {0xFE00, 0xFE0F, 0},      {0xFEFF, 0xFEFF, 0},
-        {0xFF01, 0xFF5E, '!'},    {0xFF70, 0xFF70, 0x30FC}, {0xFF9E, 0xFF9F, 0},
+        {0x0000, 0x0008, 0},   {0x000E, 0x001F, 0},      {0x007F, 0x0084, 0},
+        {0x0086, 0x009F, 0},   {0x00A0, 0x00A0, ' '},    {0x0300, 0x0362, 0},
+        {0x0591, 0x05BD, 0},   {0x05C1, 0x05C2, 0},      {0x0640, 0x0640, 0},
+        {0x064B, 0x0652, 0},   {0x0660, 0x0669, '0'},    {0x06F0, 0x06F9, '0'},
+        {0x093C, 0x093C, 0},   {0x0966, 0x096F, '0'},    {0x0E47, 0x0E4B, 0},
+        {0x0E50, 0x0E59, '0'}, {0x2002, 0x2002, ' '},    {0x2003, 0x2003, ' '},
+        {0x2009, 0x2009, ' '}, {0x200B, 0x200F, 0},      {0x202A, 0x202E, 0},
+        {0x202F, 0x202F, ' '}, {0x2060, 0x2063, 0},      {0x2074, 0x2079, '4'},
+        {0x2080, 0x2089, '0'}, {0x20D0, 0x20EA, 0},      {0x2460, 0x2468, '1'},
+        {0x24B6, 0x24CF, 'A'}, {0x24D0, 0x24E9, 'a'},    {0x3000, 0x3000, ' '},
+        {0x3099, 0x309A, 0},   {0x30A1, 0x30F6, 0x3041}, {0xFE00, 0xFE0F, 0},
+        {0xFEFF, 0xFEFF, 0},   {0xFF01, 0xFF5E, '!'},    {0xFF70, 0xFF70, 0x30FC},
+        {0xFF9E, 0xFF9F, 0},
     };
 
     for (size_t i = 0; i < ARRAY_LEN(ranges) && code >= ranges[i].first; i++)

@@ -14,3 +14,9 @@ libdump2bq_a_SOURCES += \
 	src/value/wkb.h \
 	src/value/zone.c src/value/zone.h \
 	src/value/zone_rule.c src/value/zone_rule.h
+
+tests_unit_run_SOURCES += \
+	tests/unit/geometry_test.c \
+	tests/unit/key_set_test.c \
+	tests/unit/spell_test.c \
+	tests/unit/zone_test.c
