@@ -31,6 +31,8 @@ struct google_reply {
 };
 
 void google_reply_reset(struct google_reply *reply);
+/* Replaces `reply` with what `raw` says. False for a 2xx whose body is not JSON. */
+bool google_reply_read(struct google_reply *reply, const struct http_reply *raw, struct error *err);
 
 /* True on a 2xx reply. `reply` is replaced either way, so that a caller can accept a 404 or 409.
  * `body` may be NULL. The caller adds the place to the message. Build `url` with cloud/url.h. */

@@ -7,6 +7,9 @@
 
 #include <stdatomic.h>
 
+/* For tidying up after a service that is likely to be down. */
+#define HTTP_FEW_ATTEMPTS 3
+
 /* All zeros is an empty reply. Its holder calls http_reply_reset(). */
 struct http_reply {
     int status;            /* 0 if no whole reply came */
@@ -20,7 +23,7 @@ enum http_verdict {
     HTTP_DONE,
     HTTP_FAILED,
     HTTP_RETRY, /* after a pause */
-    HTTP_RENEW, /* at once, but not twice in a row: the service has new credentials or a new home */
+    HTTP_RENEW, /* at once, twice at most: the service has new credentials or a new home */
 };
 
 struct http_request;
@@ -60,6 +63,8 @@ struct http_request {
 
     unsigned attempts; /* at most; 0 for the usual number */
     bool link_local;   /* to a metadata server: through no proxy, and with little patience */
+    bool probing;      /* the server may well not exist, so getting no reply is not retried */
+    bool slow;         /* the server may work on it in silence, for ten times the usual limit */
     bool clearing_up;  /* is sent after an interrupt too */
     const atomic_bool *cancel; /* another thread sets it to end the request as an interrupt would */
 };
@@ -71,7 +76,15 @@ void http_reply_reset(struct http_reply *reply);
 
 /* The value of the first header of that name, or NULL. */
 const char *http_header(const struct http_reply *reply, const char *name);
-void http_add_header(struct http_attempt *attempt, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same for a header that may be repeated. `*at` starts at 0. */
+const char *http_next_header(const struct http_reply *reply, const char *name, size_t *at);
+/* What Retry-After asks for, else 0. */
+unsigned http_asked_pause_ms(const struct http_reply *reply);
+void http_add_header(struct http_attempt *attempt, const char *name, const char *value);
 
 /* By status alone: 2xx is done, and 408, 429, 500, 502, 503 and 504 are worth another try. */
 enum http_verdict http_judge(const struct http_reply *reply, struct error *err);
+/* Adds a service's own words to the message, on one line. */
+void http_explain(struct error *err, const char *words);
+/* Whether a failed probe means that no such service is there, and not that it is in trouble. */
+bool http_found_nobody(const struct http_reply *reply, const struct error *err);

@@ -32,3 +32,5 @@ unsigned retry_timeout_ms(void);
 bool retry_check_settings(struct error *err);
 /* A clock that never goes back. */
 uint64_t monotonic_ms(void);
+/* When, on that clock, to replace credentials that last for `seconds` from now. */
+uint64_t renewal_time(int64_t seconds);

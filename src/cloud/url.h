@@ -1,7 +1,8 @@
-/* URLs and the environment variables that hold them. Any thread may call these. */
+/* Building URLs and taking them apart. Any thread may call these. */
 #pragma once
 
 #include "base/buffer.h"
+#include "cloud/settings.h"
 
 /* Percent-encodes all but letters, digits and "-._~". */
 void url_append_encoded(struct buffer *out, const char *text);
@@ -24,6 +25,3 @@ struct view url_origin(const char *url);
 char *url_without_secrets(const char *url, struct error *err);
 /* Appends an endpoint without its final '/', and after "http://" if it names no scheme. */
 void url_append_endpoint(struct buffer *url, const char *endpoint);
-
-/* The value of an environment variable, or `otherwise` if it is unset or empty. */
-const char *environment_or(const char *name, const char *otherwise);

@@ -18,7 +18,9 @@ ENDPOINTS = {
     "AWS_EC2_METADATA_SERVICE_ENDPOINT": f"http://{NOWHERE}",
     "BIGQUERY_EMULATOR_HOST": f"http://{NOWHERE}",
     "STORAGE_EMULATOR_HOST": f"http://{NOWHERE}",
+    "DUMP2BQ_GOOGLE_TOKEN_URL": f"http://{NOWHERE}",
     "GCE_METADATA_HOST": NOWHERE,
+    "DUMP2BQ_RETRY_MS": "1",
 }
 # A sanitizer's report must not pass for the exit status of a refusal.
 SANITIZERS = {

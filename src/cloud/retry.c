@@ -1,0 +1,145 @@
+#include "cloud/retry.h"
+
+#include "base/interrupt.h"
+#include "cloud/settings.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#define LONGEST_PAUSE_MS 30000
+#define INTERRUPT_CHECK_MS 20
+#define ATTEMPTS_WHILE_STOPPING 3
+#define RENEW_EARLY_SECONDS 225
+
+static const struct setting {
+    const char *variable;
+    unsigned usual, least, most;
+} attempts = {"DUMP2BQ_ATTEMPTS", 8, 1, 1000},
+  first_pause = {"DUMP2BQ_RETRY_MS", 250, 1, LONGEST_PAUSE_MS},
+  timeout = {"DUMP2BQ_TIMEOUT", 60, 1, 86400};
+
+/* Leaves the usual value where the variable holds a bad one. */
+static bool read_setting(const struct setting *setting, unsigned *value)
+{
+    const char *text = environment_or(setting->variable, NULL);
+    char *end;
+
+    *value = setting->usual;
+    if (!text)
+        return true;
+
+    unsigned long number = strtoul(text, &end, 10);
+
+    if (*end || number < setting->least || number > setting->most)
+        return false;
+    *value = (unsigned)number;
+    return true;
+}
+
+static unsigned value_of(const struct setting *setting)
+{
+    unsigned value;
+
+    read_setting(setting, &value);
+    return value;
+}
+
+bool retry_check_settings(struct error *err)
+{
+    const struct setting *all[] = {&attempts, &first_pause, &timeout};
+    unsigned value;
+
+    for (size_t i = 0; i < ARRAY_LEN(all); i++)
+        if (!read_setting(all[i], &value))
+            return fail_usage(err, "%s must be a whole number from %u to %u", all[i]->variable,
+                              all[i]->least, all[i]->most);
+    return true;
+}
+
+unsigned retry_first_pause_ms(void)
+{
+    return value_of(&first_pause);
+}
+
+unsigned retry_timeout_ms(void)
+{
+    return value_of(&timeout) * 1000;
+}
+
+static uint64_t monotonic_ns(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t monotonic_ms(void)
+{
+    return monotonic_ns() / 1000000;
+}
+
+uint64_t renewal_time(int64_t seconds)
+{
+    if (seconds > 2 * RENEW_EARLY_SECONDS)
+        return monotonic_ms() + (uint64_t)(seconds - RENEW_EARLY_SECONDS) * 1000;
+    return monotonic_ms() + (seconds > 0 ? (uint64_t)seconds * 500 : 0);
+}
+
+bool retry_wanted(const atomic_bool *cancel, struct error *err)
+{
+    if (!interrupt_check(err))
+        return false;
+    if (!cancel || !atomic_load(cancel))
+        return true;
+    error_set(err, ERROR_INTERRUPTED, "cancelled");
+    return false;
+}
+
+static void sleep_ms(size_t ms)
+{
+    struct timespec span = {(time_t)(ms / 1000), (long)(ms % 1000) * 1000000};
+
+    nanosleep(&span, NULL);
+}
+
+bool retry_sleep(unsigned ms, const atomic_bool *cancel, struct error *err)
+{
+    for (uint64_t end = monotonic_ms() + ms, now; retry_wanted(cancel, err);) {
+        if ((now = monotonic_ms()) >= end)
+            return true;
+        sleep_ms(min_size(end - now, INTERRUPT_CHECK_MS));
+    }
+    return false;
+}
+
+/* From half the full pause to all of it. The clock's lowest digits are random enough for that. */
+static unsigned next_pause_ms(const struct retry *retry)
+{
+    size_t doubled = (size_t)retry_first_pause_ms() << min_size(retry->failures - 1, 16);
+    size_t full = min_size(doubled, LONGEST_PAUSE_MS);
+    size_t jittered = full - monotonic_ns() % (full / 2 + 1);
+
+    return (unsigned)max_size(jittered, min_size(retry->at_least_ms, LONGEST_PAUSE_MS));
+}
+
+bool retry_pause(struct retry *retry, struct error *err)
+{
+    struct error stopping;
+
+    if (++retry->failures >= (retry->attempts ? retry->attempts : value_of(&attempts))) {
+        if (retry->failures > 1)
+            error_append(err, " (tried %u times)", retry->failures);
+        return false;
+    }
+
+    unsigned ms = next_pause_ms(retry);
+
+    retry->at_least_ms = 0;
+    if (!retry->clearing_up)
+        return retry_sleep(ms, retry->cancel, err);
+    if (retry_sleep(ms, NULL, &stopping))
+        return true;
+    sleep_ms(min_size(retry_first_pause_ms(), 250));
+    return retry->failures < ATTEMPTS_WHILE_STOPPING;
+}
