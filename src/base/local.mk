@@ -19,5 +19,6 @@ libdump2bq_a_SOURCES += \
 tests_unit_run_SOURCES += \
 	tests/unit/random.h \
 	tests/unit/base_test.c \
+	tests/unit/cores_test.c \
 	tests/unit/encoding_test.c \
 	tests/unit/scan_test.c

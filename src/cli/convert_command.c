@@ -1,8 +1,8 @@
 #include "cli/console.h"
-#include "cli/load_hint.h"
 #include "cli/place.h"
 #include "cli/reading.h"
 #include "cli/summary.h"
+#include "cloud/bigquery/formats.h"
 #include "store/local.h"
 
 #include <sys/stat.h>
@@ -49,7 +49,7 @@ static bool convert_to_store(struct settings *settings, struct error *err)
     output->store = place_open(settings->output, err);
     if (!output->store)
         return false;
-    if (!load_hint_can_load(output->format.format, output->format.compression))
+    if (!bigquery_can_load(output->format.format, output->format.compression))
         notify(&notices, "BigQuery cannot load %s files; for that, use --compression gzip",
                format_extension(&output->format));
 

@@ -1,17 +1,10 @@
 #include "cli/load_hint.h"
 
 #include "cli/display.h"
+#include "cloud/bigquery/formats.h"
 
 #define NEXT_LINE " \\\n    "
-#define DECIMAL_FLAGS NEXT_LINE "--decimal_target_types=NUMERIC --decimal_target_types=BIGNUMERIC"
-
-static const char *const bq_flags[FORMAT_COUNT] = {
-    [FORMAT_PARQUET] = "--source_format=PARQUET" DECIMAL_FLAGS,
-    [FORMAT_AVRO] = "--source_format=AVRO --use_avro_logical_types" DECIMAL_FLAGS,
-    [FORMAT_NDJSON] = "--source_format=NEWLINE_DELIMITED_JSON",
-    [FORMAT_CSV] = "--source_format=CSV --skip_leading_rows=1" NEXT_LINE
-                   "--allow_quoted_newlines --preserve_ascii_control_characters",
-};
+#define FLAGS_WIDTH 64
 
 struct hint {
     struct buffer *out;
@@ -78,6 +71,25 @@ static struct view shard_stem(const struct manifest_table *table)
     return view_between(path, dash ? dash + 1 : path);
 }
 
+/* Up to the schema's name. */
+static void append_bq_load(struct buffer *out, enum format format)
+{
+    size_t line_start = out->len;
+
+    buffer_append_string(out, "bq load");
+    for (const char *flag = format_settings[format].flags; *flag; flag += strspn(flag, " ")) {
+        size_t len = strcspn(flag, " ");
+        bool fits = out->len - line_start + len <= FLAGS_WIDTH;
+
+        buffer_append_string(out, fits ? " " : NEXT_LINE);
+        if (!fits)
+            line_start = out->len;
+        buffer_append(out, flag, len);
+        flag += len;
+    }
+    buffer_append_string(out, NEXT_LINE "--schema=");
+}
+
 static void append_target(struct hint *hint, const struct manifest_table *table)
 {
     buffer_append_string(hint->out, NEXT_LINE);
@@ -97,7 +109,7 @@ static void append_bq_from_folder(struct hint *hint, const struct manifest_table
         append_path(hint, shard_stem(table));
         buffer_append_string(hint->out, "*; do ");
     }
-    buffer_printf(hint->out, "bq load %s" NEXT_LINE "--schema=", bq_flags[format]);
+    append_bq_load(hint->out, format);
     append_path(hint, view_of(table->schema));
     append_target(hint, table);
     if (several)
@@ -112,8 +124,9 @@ static void append_bq_from_bucket(struct hint *hint, const struct manifest_table
 {
     buffer_append_string(hint->out, "schema=$(mktemp) && gcloud storage cp ");
     append_path(hint, view_of(table->schema));
-    buffer_printf(hint->out, " \"$schema\" &&\n  bq load %s" NEXT_LINE "--schema=\"$schema\"",
-                  bq_flags[format]);
+    buffer_append_string(hint->out, " \"$schema\" &&\n  ");
+    append_bq_load(hint->out, format);
+    buffer_append_string(hint->out, "\"$schema\"");
     append_target(hint, table);
     add_path(hint, shard_stem(table));
     buffer_append_byte(&hint->word, '*');
@@ -146,7 +159,7 @@ void load_hint_append(struct buffer *out, const struct manifest *manifest,
     struct hint hint = {.out = out, .root = view_of(store->name)};
     bool in_s3 = store->remote && to_lower(store->name[0]) == 's';
 
-    if (manifest->tables.count == 0 || !load_hint_can_load(manifest->format, manifest->compression))
+    if (manifest->tables.count == 0 || !bigquery_can_load(manifest->format, manifest->compression))
         return;
     while (hint.root.len > 1 && view_ends_with(hint.root, "/"))
         hint.root.len--;
@@ -166,9 +179,4 @@ void load_hint_append(struct buffer *out, const struct manifest *manifest,
         buffer_append_byte(out, '\n');
     }
     buffer_reset(&hint.word);
-}
-
-bool load_hint_can_load(enum format format, enum compression compression)
-{
-    return compression != COMPRESSION_ZSTD || format == FORMAT_PARQUET || format == FORMAT_AVRO;
 }

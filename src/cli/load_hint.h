@@ -6,5 +6,3 @@
 /* Appends nothing if BigQuery could not load it. */
 void load_hint_append(struct buffer *out, const struct manifest *manifest,
                       const struct store *store);
-/* BigQuery reads zstd inside a file, but not around one. */
-bool load_hint_can_load(enum format format, enum compression compression);

@@ -11,4 +11,6 @@ libdump2bq_a_SOURCES += \
 	src/schema/type_syntax.c src/schema/type_syntax.h
 
 tests_unit_run_SOURCES += \
-	tests/unit/charset_test.c
+	tests/unit/charset_test.c \
+	tests/unit/names_test.c \
+	tests/unit/type_map_test.c
