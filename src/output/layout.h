@@ -8,18 +8,21 @@
 struct layout {
     enum naming naming;
     struct name_scope database_names;
-    struct map databases;
-    LIST(struct database_layout *) all;
+    struct map by_source;
+    LIST(struct database_layout *) databases;
     struct arena arena;
 };
 
-/* Both live as long as the layout. */
 struct table_home {
+    const char *database; /* as in the dump; may be NULL */
+    const char *table;
+
+    /* The layout sets these, and owns them. */
     const char *name;
     const char *folder; /* "shop/orders" */
 };
 
-/* `database` may be NULL. No two calls give the same folder. */
-bool layout_add(struct layout *layout, const char *database, const char *table,
-                struct table_home *home, struct error *err);
+/* No two tables get the same folder. Among those added together, one whose name is legal as it
+ * stands never gives way to one whose name had to change. */
+bool layout_add(struct layout *layout, struct table_home *homes, size_t count, struct error *err);
 void layout_reset(struct layout *layout);

@@ -51,7 +51,7 @@ struct table_output *output_begin_table(struct output *output, const char *datab
                                         struct error *err)
 {
     struct table_output *rows = allocate(1, sizeof *rows, err);
-    struct table_home home = {0};
+    struct table_home home = {.database = database, .table = table};
 
     if (!rows || !LIST_PUSH(output->tables, err, rows)) {
         free(rows);
@@ -59,11 +59,11 @@ struct table_output *output_begin_table(struct output *output, const char *datab
     }
     if (output->options.stream && !streamer_begin(&output->streamer, database, table, schema, err))
         return NULL;
-    if (output->site && !layout_add(&output->expected, database, table, &home, err))
+    if (output->site && !layout_add(&output->expected, &home, 1, err))
         return NULL;
     rows->files.folder = home.folder;
     rows->files.schema = schema;
-    rows->label = table_label(database, table, err);
+    rows->label = qualified_name(database, table, err);
     return rows->label ? rows : NULL;
 }
 
@@ -138,62 +138,61 @@ static bool settle_rows(struct output *output, struct manifest *manifest,
     return true;
 }
 
-/* What finishing knows of a table besides its entry. */
-struct table_plan {
-    struct table_home home;
-    struct site_file *schema;
-};
-
-static bool plan_schema(struct output *output, struct manifest *manifest, struct table_plan *plan,
-                        struct error *err)
+static bool store_schemas(struct output *output, const struct output_ending *ending,
+                          const struct table_home *homes, struct manifest *manifest,
+                          struct error *err)
 {
-    char *path = string_printf(err, "%s/" SCHEMA_FILE_NAME, plan->home.folder);
+    struct site_file **files = allocate(ending->table_count, sizeof *files, err);
+    bool ok = files;
 
-    plan->schema = path ? site_plan(output->site, path, err) : NULL;
-    if (plan->schema)
-        return settle(manifest, plan->schema, path, err);
-    free(path);
-    return false;
+    /* All are planned first, so that one record of the journal covers them. */
+    for (size_t i = 0; ok && i < ending->table_count; i++) {
+        char *path = string_printf(err, "%s/" SCHEMA_FILE_NAME, homes[i].folder);
+
+        ok = path && (files[i] = site_plan(output->site, path, err)) &&
+             manifest_keep(manifest, &files[i]->destination, path, err);
+        free(path);
+    }
+    for (size_t i = 0; ok && i < ending->table_count; i++) {
+        manifest->tables.items[i].schema = files[i]->destination;
+        output->text.len = 0;
+        ok = schema_json_format(ending->tables[i].schema, &output->text, err) &&
+             spool_write_file(&output->sharder.pool, files[i], buffer_view(&output->text), err) &&
+             list_file(manifest, files[i], err);
+    }
+    free(files);
+    return ok;
 }
 
-static bool store_table(struct output *output, struct manifest *manifest,
-                        struct manifest_table *entry, const struct finished_table *finished,
-                        const struct table_plan *plan, struct error *err)
+static bool finish_table(struct output *output, const struct finished_table *finished,
+                         const struct table_home *home, struct manifest *manifest,
+                         struct error *err)
 {
-    entry->schema = plan->schema->destination;
-    output->text.len = 0;
-    return schema_json_format(finished->schema, &output->text, err) &&
-           spool_write_file(&output->sharder.pool, plan->schema, buffer_view(&output->text), err) &&
-           list_file(manifest, plan->schema, err) &&
-           (!finished->rows ||
-            settle_rows(output, manifest, entry, &finished->rows->files, plan->home.folder, err));
+    static const struct table_totals no_rows;
+    struct table_output *rows = finished->rows;
+    struct manifest_table *entry =
+        describe_table(manifest, finished, home->name, rows ? &rows->totals : &no_rows, err);
+
+    return entry && (!output->site || !rows ||
+                     settle_rows(output, manifest, entry, &rows->files, home->folder, err));
 }
 
 static bool finish_tables(struct output *output, const struct output_ending *ending,
                           struct manifest *manifest, struct error *err)
 {
-    static const struct table_totals no_rows;
     struct layout layout = {.naming = output->options.naming};
-    struct table_plan *plans = allocate(ending->table_count, sizeof *plans, err);
-    bool ok = plans;
+    struct table_home *homes = allocate(ending->table_count, sizeof *homes, err);
+    bool ok = homes;
 
-    /* All the schemas are planned first, so that one record of the journal covers them. */
     for (size_t i = 0; ok && i < ending->table_count; i++) {
-        const struct table *table = ending->tables[i].table;
-
-        ok = layout_add(&layout, table->database, table->name, &plans[i].home, err) &&
-             (!output->site || plan_schema(output, manifest, &plans[i], err));
+        homes[i].database = ending->tables[i].table->database;
+        homes[i].table = ending->tables[i].table->name;
     }
-    for (size_t i = 0; ok && i < ending->table_count; i++) {
-        const struct finished_table *finished = &ending->tables[i];
-        struct manifest_table *entry =
-            describe_table(manifest, finished, plans[i].home.name,
-                           finished->rows ? &finished->rows->totals : &no_rows, err);
-
-        ok = entry &&
-             (!output->site || store_table(output, manifest, entry, finished, &plans[i], err));
-    }
-    free(plans);
+    ok = ok && layout_add(&layout, homes, ending->table_count, err);
+    for (size_t i = 0; ok && i < ending->table_count; i++)
+        ok = finish_table(output, &ending->tables[i], &homes[i], manifest, err);
+    ok = ok && (!output->site || store_schemas(output, ending, homes, manifest, err));
+    free(homes);
     layout_reset(&layout);
     return ok;
 }

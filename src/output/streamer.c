@@ -2,7 +2,7 @@
 
 #include "store/crc32c.h"
 
-char *table_label(const char *database, const char *table, struct error *err)
+char *qualified_name(const char *database, const char *table, struct error *err)
 {
     return string_printf(err, "%s%s%s", database ? database : "", database ? "." : "", table);
 }
@@ -28,7 +28,7 @@ static bool refuse_undoing(const struct streamer *streamer, struct error *err)
 static bool refuse_second(const struct streamer *streamer, const char *database, const char *table,
                           struct error *err)
 {
-    char *label = table_label(database, table, err);
+    char *label = qualified_name(database, table, err);
 
     if (label && strcmp(label, streamer->label) == 0)
         refuse_undoing(streamer, err);
@@ -47,7 +47,7 @@ bool streamer_begin(struct streamer *streamer, const char *database, const char 
     if (streamer->label)
         return refuse_second(streamer, database, table, err);
     streamer->counter.write = count_and_write;
-    streamer->label = table_label(database, table, err);
+    streamer->label = qualified_name(database, table, err);
     if (streamer->label)
         streamer->writer = writer_new(&streamer->options->format, schema, &streamer->counter, err);
     return streamer->writer;

@@ -16,7 +16,7 @@ struct streamer {
 };
 
 /* To free(): "shop.orders". `database` may be NULL. */
-char *table_label(const char *database, const char *table, struct error *err);
+char *qualified_name(const char *database, const char *table, struct error *err);
 
 bool streamer_begin(struct streamer *streamer, const char *database, const char *table,
                     const struct schema *schema, struct error *err);

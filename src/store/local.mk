@@ -4,3 +4,7 @@ libdump2bq_a_SOURCES += \
 	src/store/local.c src/store/local.h \
 	src/store/store.c src/store/store.h \
 	src/store/stream.h
+
+tests_unit_run_SOURCES += \
+	tests/unit/memory_store.c tests/unit/memory_store.h \
+	tests/unit/store_test.c
