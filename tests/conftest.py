@@ -1,12 +1,22 @@
 import os
 
 import pytest
+from support.mariadb import MariaDB, installed
 from support.program import Program
 
 
 @pytest.fixture
 def program(tmp_path):
     return Program(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    """One server for all tests, so each makes databases of its own."""
+    if not installed():
+        pytest.skip("needs MariaDB (Debian: mariadb-server-core, mariadb-client)")
+    with MariaDB() as server:
+        yield server
 
 
 def fail_if_skipped_in_ci(report):
