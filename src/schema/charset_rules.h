@@ -27,10 +27,10 @@ struct charset_rules {
     struct charset charset;
     const char *iconv_name;
     const char *aliases[3];
-    struct byte_range leads[2], tails[3];
-    enum long_form long_form;
-    bool replaces_ascii;
     const struct deviation *deviations; /* NULL, or ended by a `code` of 0 */
+    enum long_form long_form;
+    struct byte_range leads[2], tails[3];
+    bool replaces_ascii;
 };
 
 extern const struct charset_rules charset_rules[CHARSET_COUNT];

@@ -3,7 +3,10 @@ function that draws a literal for it."""
 
 import struct
 
-AWKWARD = ["'", '"', "\\", "\\N", "NULL", "\n", "\r\n", "\t", "\0", "\x1a", "\x01", " ", "  ", ",", "),(", ";", "-- ", "/*", "*/", "<", "&amp;", "]]>", "%", "_", "`", "a", "Z", "0", "plain words "]  # fmt: skip
+AWKWARD = [
+    *"'\"\\\n\t\0\x1a\x01 ,;<%_`aZ0",
+    *"\\N|NULL|\r\n|  |),(|-- |/*|*/|&amp;|]]>|plain words".split("|"),
+]
 # The second byte of 表, ソ, 乗 and 功 is a backslash in their sets.
 LETTERS = {
     "utf8mb4": "éß€東🙂\u2028\ufeff",
@@ -83,7 +86,7 @@ def temporal(rng):
         )
 
     def clock(hours):
-        return f"{rng.randint(0, hours):02}:{rng.randrange(60):02}:{rng.randrange(60):02}.{rng.randrange(10**6):06}"
+        return "{:02}:{:02}:{:02}.{:06}".format(*map(rng.randrange, (hours + 1, 60, 60, 10**6)))
 
     return rng.choice(
         [
@@ -96,8 +99,8 @@ def temporal(rng):
     )
 
 
-def text(rng, charsets=tuple(LETTERS)):
-    charset = rng.choice(charsets)
+def text(rng):
+    charset = rng.choice(list(LETTERS))
     name, length = rng.choice([("char(12)", 12), ("varchar(90)", 90), ("text", 900)])
     pieces = AWKWARD + list(LETTERS[charset]) * 4
     return f"{name} character set {charset}", lambda: quoted(
@@ -157,8 +160,8 @@ def special(rng):
 MAKERS = (integer, bit, decimal, real, temporal, temporal, text, text, labelled, binary, special)
 
 
-def random_table(rng, name, makers=MAKERS):
-    columns = [(*rng.choice(makers)(rng), rng.random() < 0.6) for _ in range(rng.randint(1, 14))]
+def random_table(rng, name):
+    columns = [(*rng.choice(MAKERS)(rng), rng.random() < 0.6) for _ in range(rng.randint(1, 14))]
     definitions = (
         f"`c {i}` {kind} {'NULL' if nullable else 'NOT NULL'}"
         for i, (kind, _, nullable) in enumerate(columns)
