@@ -143,7 +143,8 @@ static char *put_folded(char *to, const struct collation *collation, uint32_t co
     if (code < 0x80)
         return put_ascii(to, collation, code);
 
-    uint32_t letter = towlower_l(code, unicode_letters);
+    uint32_t letter =
+        wcschr(family->rules, (wchar_t)code) ? code : towlower_l(code, unicode_letters);
     bool capital = letter != code && !collation->folds_case;
     const wchar_t *const rules[] = {
         collation->language ? collation->language->rules : L"",

@@ -10,6 +10,8 @@ const wchar_t accent_rules[] =
     L"ѝӣӥ=и ќ=к ӧ=о ўӯӱӳ=у ӵ=ч ӹ=ы ӭ=э ї=і ѷ=ѵ ӛ=ә ӫ=ө ς=σ ſẛ=s µ=μ";
 
 const wchar_t variant_rules[] =
+    L"\u0958=\u0915 \u0959=\u0916 \u095A=\u0917 \u095B=\u091C \u095C=\u0921 \u095D=\u0922 "
+    L"\u095E=\u092B \u095F=\u092F \u09DC=\u09A1 \u09DD=\u09A2 \u09DF=\u09AF "
     L"ß=ss œ=oe ĳ=ij ǆǳ=dz ǉ=lj ǌ=nj ﬀ=ff ﬁ=fi ﬂ=fl ﬃ=ffi ﬄ=ffl ﬅﬆ=st ª=a º=o ¹=1 ²=2 ³=3 ™=tm "
     L"№=no …=... ґ=г \u05DA=\u05DB \u05DD=\u05DE \u05DF=\u05E0 \u05E3=\u05E4 \u05E5=\u05E6 "
     L"あｧｱ=ぁ いｨｲ=ぃ うゔｩｳ=ぅ えｪｴ=ぇ おｫｵ=ぉ がゕｶ=か ぎｷ=き ぐｸ=く げゖｹ=け ごｺ=こ ざｻ=さ "
@@ -18,6 +20,7 @@ const wchar_t variant_rules[] =
     L"ゆｭﾕ=ゅ よｮﾖ=ょ ﾗ=ら ﾘ=り ﾙ=る ﾚ=れ ﾛ=ろ わﾜ=ゎ ｦ=を ﾝ=ん";
 
 #define STROKES L"æǣǽ=ae ðđ=d øǿ=o ħ=h ŀł=l "
+#define LATIN1_APART L"ŠšŽžŒŸµ"
 #define OLD_CYRILLIC L"ѓїќўѷӑӓӗӛӝӟӥӧӫӭӱӳӵӹ"
 
 static const struct folding unicode_900 = {NULL, STROKES, .reach = FOLDS_VARIANTS};
@@ -29,17 +32,19 @@ static const struct folding ascii_case_alone = {NULL, L"", .reach = FOLDS_ASCII_
 
 /* Collations of the older character sets that fold more than case. */
 static const struct folding legacy[] = {
-    {"latin1_swedish_ci dec8_swedish_ci", L"å=[ äæ=\\ ö=] ü=y ð=d ÿšžµ", .reach = FOLDS_ACCENTS},
-    {"latin1_danish_ci", L"äæ=[ öø=\\ å=] ü=y ð=d ÿšžµ", .reach = FOLDS_ACCENTS},
-    {"latin1_german1_ci", L"ß=s æ=a ø=o ÿšžµ", .reach = FOLDS_ACCENTS},
-    {"latin1_german2_ci", L"ß=ss ä=ae ö=oe ü=ue æ=\\ ð=d šžµ", .reach = FOLDS_ACCENTS},
-    {"latin1_spanish_ci", L"æ=a ð=d ø=o ñšžµ", .reach = FOLDS_ACCENTS},
-    {"latin2_general_ci", L"âäă=á đ=d óąćčęńśšźżž", .reach = FOLDS_ACCENTS},
+    {"latin1_swedish_ci dec8_swedish_ci", L"å=[ äæ=\\ ö=] ü=y ð=d ÿ " LATIN1_APART,
+     .reach = FOLDS_ACCENTS},
+    {"latin1_danish_ci", L"äæ=[ öø=\\ å=] ü=y ð=d ÿ " LATIN1_APART, .reach = FOLDS_ACCENTS},
+    {"latin1_german1_ci", L"ß=s æ=a ø=o ÿ " LATIN1_APART, .reach = FOLDS_ACCENTS},
+    {"latin1_german2_ci", L"ß=ss ä=ae ö=oe ü=ue æ=\\ ð=d " LATIN1_APART, .reach = FOLDS_ACCENTS},
+    {"latin1_general_ci", LATIN1_APART, .reach = FOLDS_CASE},
+    {"latin1_spanish_ci", L"æ=a ð=d ø=o ñ " LATIN1_APART, .reach = FOLDS_ACCENTS},
+    {"latin2_general_ci", L"âäă=á óąćčęńśšźżž", .reach = FOLDS_ACCENTS},
     {"latin2_croatian_ci cp1250_croatian_ci", L"ß=s ł=l ćčšž", .reach = FOLDS_ACCENTS},
     {"latin2_hungarian_ci", L"á=a é=e í=i ó=o ú=u ő=ö ű=ü", .reach = FOLDS_CASE},
     {"cp1250_general_ci", L"ß=s ł=l š=ś żž=ź ćč", .reach = FOLDS_ACCENTS},
     {"cp1250_polish_ci", L"ß=s đ=d óąćęńśźż", .reach = FOLDS_ACCENTS},
-    {"cp1257_general_ci macce_general_ci macroman_general_ci", L"ß=s ø=o ł=l",
+    {"cp1257_general_ci macce_general_ci macroman_general_ci", L"ß=s æ=a ø=o ł=l",
      .reach = FOLDS_ACCENTS},
     {"cp852_general_ci", L"đ=d ł=l ň=ń", .reach = FOLDS_ACCENTS},
     {"greek_general_ci keybcs2_general_ci", L"", .reach = FOLDS_ACCENTS},
@@ -120,18 +125,24 @@ uint32_t plain_variant(uint32_t code)
         {0x0000, 0x0008, 0},   {0x000E, 0x001F, 0},      {0x007F, 0x0084, 0},
         {0x0086, 0x009F, 0},   {0x00A0, 0x00A0, ' '},    {0x0300, 0x0362, 0},
         {0x0591, 0x05BD, 0},   {0x05C1, 0x05C2, 0},      {0x0640, 0x0640, 0},
-        {0x064B, 0x0652, 0},   {0x0660, 0x0669, '0'},    {0x06F0, 0x06F9, '0'},
-        {0x093C, 0x093C, 0},   {0x0966, 0x096F, '0'},    {0x0E47, 0x0E4B, 0},
-        {0x0E50, 0x0E59, '0'}, {0x2002, 0x2002, ' '},    {0x2003, 0x2003, ' '},
-        {0x2009, 0x2009, ' '}, {0x200B, 0x200F, 0},      {0x202A, 0x202E, 0},
-        {0x202F, 0x202F, ' '}, {0x2060, 0x2063, 0},      {0x2074, 0x2079, '4'},
-        {0x2080, 0x2089, '0'}, {0x20D0, 0x20EA, 0},      {0x2460, 0x2468, '1'},
+        {0x064B, 0x0652, 0},   {0x093C, 0x093C, 0},      {0x09BC, 0x09BC, 0},
+        {0x0A3C, 0x0A3C, 0},   {0x0E47, 0x0E4B, 0},      {0x2002, 0x2002, ' '},
+        {0x2003, 0x2003, ' '}, {0x2009, 0x2009, ' '},    {0x200B, 0x200F, 0},
+        {0x202A, 0x202E, 0},   {0x202F, 0x202F, ' '},    {0x2060, 0x2063, 0},
+        {0x2074, 0x2079, '4'}, {0x20D0, 0x20EA, 0},      {0x2460, 0x2468, '1'},
         {0x24B6, 0x24CF, 'A'}, {0x24D0, 0x24E9, 'a'},    {0x3000, 0x3000, ' '},
         {0x3099, 0x309A, 0},   {0x30A1, 0x30F6, 0x3041}, {0xFE00, 0xFE0F, 0},
         {0xFEFF, 0xFEFF, 0},   {0xFF01, 0xFF5E, '!'},    {0xFF70, 0xFF70, 0x30FC},
         {0xFF9E, 0xFF9F, 0},
     };
+    /* Where the ten digits of other scripts start. */
+    static const uint16_t zeros[] = {0x0660, 0x06F0, 0x0966, 0x09E6, 0x0A66, 0x0AE6,
+                                     0x0B66, 0x0BE6, 0x0C66, 0x0CE6, 0x0D66, 0x0E50,
+                                     0x0ED0, 0x0F20, 0x1040, 0x17E0, 0x1810, 0x2080};
 
+    for (size_t i = 0; i < ARRAY_LEN(zeros) && code >= zeros[i]; i++)
+        if (code - zeros[i] < 10)
+            return '0' + (code - zeros[i]);
     for (size_t i = 0; i < ARRAY_LEN(ranges) && code >= ranges[i].first; i++)
         if (code <= ranges[i].last)
             return ranges[i].to ? ranges[i].to + (code - ranges[i].first) : 0;

@@ -6,7 +6,8 @@
 #include <wchar.h>
 
 /* Rules speak of small letters outside ASCII, and are parted by spaces. "ñ" keeps a letter apart
- * from all others; "äæ=ae" makes each on the left compare as the whole of the right. */
+ * from all others; "äæ=ae" makes each on the left compare as the whole of the right. A family may
+ * also name a capital, which then keeps its case. */
 struct folding {
     const char *names; /* parted by spaces */
     const wchar_t *rules;
