@@ -49,7 +49,10 @@ struct manifest *describe_run(const struct format_options *format,
     manifest->format = format->format;
     manifest->compression = format->compression;
     manifest->binlog.offset = ending->binlog.offset;
-    ok = manifest_keep(manifest, &manifest->binlog.file, ending->binlog.file, err) &&
+    manifest->part = ending->part;
+    ok = manifest_keep(manifest, &manifest->part.input, ending->part.input, err) &&
+         manifest_keep(manifest, &manifest->part.options, ending->part.options, err) &&
+         manifest_keep(manifest, &manifest->binlog.file, ending->binlog.file, err) &&
          manifest_keep(manifest, &manifest->binlog.gtid_set, ending->binlog.gtid_set, err);
     for (size_t i = 0; ok && i < ending->input_count; i++) {
         struct manifest_input input = ending->inputs[i];
@@ -155,6 +158,7 @@ struct manifest_table *describe_table(struct manifest *manifest,
     if (!LIST_PUSH(manifest->tables, err, (struct manifest_table){.rows = totals->rows}))
         return NULL;
     entry = &manifest->tables.items[manifest->tables.count - 1];
+    entry->tie = manifest->part.number > 0 ? finished->tie : TIE_NONE;
     if (describe_names(manifest, entry, finished->table, name, err) &&
         describe_columns(manifest, entry, finished->schema, totals, err) &&
         describe_key(entry, finished->table, err) &&

@@ -80,7 +80,7 @@ bool journal_claim(struct journal *journal, bool force, bool *empty, struct erro
     struct store *store = journal->store;
     enum occupancy found;
 
-    if (store->ops->claim ? !store->ops->claim(store, &found, err)
+    if (store->ops->claim ? !store->ops->claim(store, 0, &found, err)
                           : !claim_by_mark(journal, force, &found, err))
         return false;
     if (found == PLACE_BUSY)

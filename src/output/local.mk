@@ -5,7 +5,10 @@ libdump2bq_a_SOURCES += \
 	src/output/layout.c src/output/layout.h \
 	src/output/manifest.c src/output/manifest.h \
 	src/output/manifest_load.c \
+	src/output/merge.c src/output/merge.h \
+	src/output/merge_tables.c src/output/merge_tables.h \
 	src/output/output.c src/output/output.h \
+	src/output/part_store.c src/output/part_store.h \
 	src/output/schema_json.c src/output/schema_json.h \
 	src/output/shards.c src/output/shards.h \
 	src/output/site.c src/output/site.h \
@@ -13,3 +16,5 @@ libdump2bq_a_SOURCES += \
 	src/output/streamer.c src/output/streamer.h \
 	src/output/tally.c src/output/tally.h \
 	src/output/verify.c src/output/verify.h
+
+dist_man_MANS += man/dump2bq-manifest.5

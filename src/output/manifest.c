@@ -3,6 +3,12 @@
 #include "output/json.h"
 #include "store/crc32c.h"
 
+const char *const tie_names[TIE_COUNT] = {
+    [TIE_NONE] = "none",
+    [TIE_GENERATED_IDS] = "generated_ids",
+    [TIE_REPEATED_KEYS] = "repeated_keys",
+};
+
 static json_t *strings_json(const string_list *strings)
 {
     json_t *json = json_array();
@@ -74,6 +80,8 @@ static json_t *table_json(const struct manifest_table *table)
     json = json_with_text(json, "content", table->increment.after ? "increment" : "full");
     if (table->increment.column)
         json = json_with(json, "increment", increment_json(&table->increment));
+    if (table->tie != TIE_NONE)
+        json = json_with_text(json, "tie", tie_names[table->tie]);
     json = json_with_text(json, "schema", table->schema);
     json = json_with_text(json, "repair_log", table->repair_log);
     json = json_with(json, "primary_key", strings_json(&table->primary_key));
@@ -96,6 +104,16 @@ static json_t *binlog_json(const struct binlog_position *binlog)
     return json_with_text(json, "gtid_set", binlog->gtid_set);
 }
 
+static json_t *part_json(const struct manifest_part *part)
+{
+    json_t *json = json_with(json_object(), "count", json_count(part->count));
+
+    if (part->number == 0)
+        return json;
+    json = json_with(json, "number", json_count(part->number));
+    return json_with_text(json_with_text(json, "input", part->input), "options", part->options);
+}
+
 static json_t *input_json(const struct manifest_input *input)
 {
     return json_with(json_with_text(json_object(), "name", input->name), "bytes",
@@ -113,6 +131,8 @@ bool manifest_format(const struct manifest *manifest, struct buffer *out, struct
     json = json_with_text(json, "compression", compression_names[manifest->compression]);
     if (manifest->binlog.file || manifest->binlog.gtid_set)
         json = json_with(json, "binlog", binlog_json(&manifest->binlog));
+    if (manifest->part.count > 0)
+        json = json_with(json, "parts", part_json(&manifest->part));
     LIST_EACH (input, manifest->inputs)
         inputs = json_pushed(inputs, input_json(input));
     LIST_EACH (table, manifest->tables)

@@ -28,6 +28,24 @@ struct increment {
     bool overlaps;       /* rows at the mark, or with no value, are sent again */
 };
 
+/* Why the rows of a table are right only if one process has read them all. */
+enum tie {
+    TIE_NONE,
+    TIE_GENERATED_IDS,
+    TIE_REPEATED_KEYS,
+    TIE_COUNT,
+};
+
+extern const char *const tie_names[TIE_COUNT];
+
+/* All zeros unless the work was shared out with --part. */
+struct manifest_part {
+    uint64_t number; /* from 1; 0 once the parts are merged */
+    uint64_t count;
+    const char *input;   /* a digest of the files that were shared out */
+    const char *options; /* those that bear on the result */
+};
+
 struct manifest_column {
     const char *source;
     const char *name;
@@ -61,6 +79,7 @@ struct manifest_table {
     string_list primary_key; /* output names; empty unless all of the key goes out */
     string_list left_out;
     struct increment increment;
+    enum tie tie; /* kept only by a part */
     LIST(struct manifest_column) columns;
     LIST(struct manifest_shard) shards;
 };
@@ -70,6 +89,7 @@ struct manifest {
     enum format format;
     enum compression compression;
     struct binlog_position binlog;
+    struct manifest_part part;
     LIST(struct manifest_input) inputs;
     LIST(struct manifest_table) tables;
     LIST(struct manifest_file) files; /* all but the shards: schemas, repair logs */

@@ -207,6 +207,8 @@ static bool read_table(struct loader *loader, const json_t *item, void *owner)
            read_text(loader, item, "description", OPTIONAL, &table->description) &&
            read_count(loader, item, "rows", REQUIRED, &table->rows) &&
            read_increment(loader, json_object_get(item, "increment"), &table->increment) &&
+           (!json_object_get(item, "tie") ||
+            read_choice(loader, item, "tie", tie_names, TIE_COUNT, &table->tie)) &&
            read_path(loader, item, "schema", REQUIRED, &table->schema) &&
            read_path(loader, item, "repair_log", OPTIONAL, &table->repair_log) &&
            read_items(loader, item, "primary_key", OPTIONAL, read_name, &table->primary_key) &&
@@ -233,6 +235,16 @@ static bool read_binlog(struct loader *loader, const json_t *json, struct binlog
            read_text(loader, json, "gtid_set", OPTIONAL, &binlog->gtid_set);
 }
 
+static bool read_part(struct loader *loader, const json_t *json, struct manifest_part *part)
+{
+    enum need need = json_object_get(json, "number") ? REQUIRED : OPTIONAL;
+
+    return read_count(loader, json, "number", need, &part->number) &&
+           read_count(loader, json, "count", need, &part->count) &&
+           read_text(loader, json, "input", need, &part->input) &&
+           read_text(loader, json, "options", need, &part->options);
+}
+
 static bool check_version(struct loader *loader, const json_t *json)
 {
     uint64_t version;
@@ -255,6 +267,7 @@ static bool read_manifest(struct loader *loader, const json_t *json)
            read_choice(loader, json, "compression", compression_names, COMPRESSION_COUNT,
                        &manifest->compression) &&
            read_binlog(loader, json_object_get(json, "binlog"), &manifest->binlog) &&
+           read_part(loader, json_object_get(json, "parts"), &manifest->part) &&
            read_items(loader, json, "inputs", OPTIONAL, read_input, manifest) &&
            read_items(loader, json, "tables", REQUIRED, read_table, manifest) &&
            read_items(loader, json, "files", OPTIONAL, read_file, manifest);

@@ -36,7 +36,8 @@ struct output *output_open(const struct output_options *options, struct error *e
     output->expected.naming = options->naming;
     if (!options->store)
         return output;
-    output->site = site_open(options->store, options->force, &output->options.notices, err);
+    output->site = site_open(options->store, options->force ? SITE_REPLACE : SITE_FRESH,
+                             &output->options.notices, err);
     if (!output->site) {
         output_close(output);
         return NULL;

@@ -38,6 +38,7 @@ struct finished_table {
     const struct schema *schema;
     struct table_output *rows; /* NULL for an empty table */
     struct increment increment;
+    enum tie tie;
 };
 
 struct output_ending {
@@ -46,6 +47,7 @@ struct output_ending {
     const struct manifest_input *inputs;
     size_t input_count;
     struct binlog_position binlog;
+    struct manifest_part part;
     bool complete;
 };
 

@@ -9,7 +9,8 @@
 char *shard_path(const char *folder, size_t number, const struct format_options *format,
                  struct error *err)
 {
-    return string_printf(err, "%s/part-%05zu%s", folder, number, format_extension(format));
+    return string_printf(err, "%s/" SHARD_PREFIX "%05zu%s", folder, number,
+                         format_extension(format));
 }
 
 void sharder_init(struct sharder *sharder, struct site *site, struct store *store,

@@ -8,6 +8,7 @@
 
 #include <sys/queue.h>
 
+#define SHARD_PREFIX "part-"
 #define REPAIR_LOG_NAME "repairs.ndjson"
 
 struct shard {

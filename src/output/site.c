@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "output/journal.h"
-#include "output/manifest.h"
+#include "output/part_store.h"
 
 /* A file of the result that is being replaced. */
 struct old_file {
@@ -50,7 +50,7 @@ static bool read_old_manifest(struct site *site, struct error *err)
     return ok;
 }
 
-static bool survey(struct site *site, struct error *err)
+static bool survey(struct site *site, enum site_mode mode, struct error *err)
 {
     store_listing listing = {0};
     size_t remaining = 0;
@@ -59,13 +59,14 @@ static bool survey(struct site *site, struct error *err)
     LIST_EACH (entry, listing)
         if (ok && strcmp(entry->path, MANIFEST_NAME) == 0)
             ok = read_old_manifest(site, err);
+    ok = ok && (mode == SITE_MERGE || parts_each_file(&listing, note_standing, site, err));
     ok = ok && journal_clear_leftovers(&site->journal, &listing, &site->standing, &remaining, err);
     site->staging = remaining > 0;
     store_listing_reset(&listing);
     return ok;
 }
 
-struct site *site_open(struct store *store, bool force, const struct notices *notices,
+struct site *site_open(struct store *store, enum site_mode mode, const struct notices *notices,
                        struct error *err)
 {
     struct site *site = allocate(1, sizeof *site, err);
@@ -76,7 +77,8 @@ struct site *site_open(struct store *store, bool force, const struct notices *no
     site->store = store;
     site->notices = notices;
     if (journal_init(&site->journal, store, err) &&
-        journal_claim(&site->journal, force, &empty, err) && (empty || survey(site, err)))
+        journal_claim(&site->journal, mode != SITE_FRESH, &empty, err) &&
+        (empty || survey(site, mode, err)))
         return site;
     site_close(site);
     return NULL;

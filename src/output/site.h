@@ -16,10 +16,17 @@ struct site_file {
     size_t record; /* how many of the journal's records must be written before it is created */
 };
 
+/* What to do about a store that holds something. */
+enum site_mode {
+    SITE_FRESH,   /* refuse it */
+    SITE_REPLACE, /* replace the result, or the unmerged parts, and clear what killed runs left */
+    SITE_MERGE,   /* the same, but leave the parts */
+};
+
 struct site;
 
-/* Borrows both. Claims the store and, given `force`, clears what killed runs left in it. */
-struct site *site_open(struct store *store, bool force, const struct notices *notices,
+/* Borrows both. Claims the store. */
+struct site *site_open(struct store *store, enum site_mode mode, const struct notices *notices,
                        struct error *err);
 /* Accepts NULL. Unless site_commit() succeeded, leaves the store as it was found. */
 void site_close(struct site *site);

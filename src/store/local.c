@@ -380,7 +380,22 @@ static bool look_inside(const char *folder, enum occupancy *found, struct error 
     return true;
 }
 
-static bool local_claim(struct store *store, enum occupancy *found, struct error *err)
+/* False only if another process holds the lock: where there are no locks, nobody does. */
+static bool lock_folder(int fd, unsigned share)
+{
+    struct flock byte = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = share, .l_len = 1};
+
+    if (flock(fd, (share ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0)
+        return errno != EWOULDBLOCK;
+    if (!share || fcntl(fd, F_OFD_SETLK, &byte) != 0)
+        return true;
+    /* A folder takes only read locks, but a write lock can be asked about. */
+    byte.l_type = F_WRLCK;
+    return fcntl(fd, F_OFD_GETLK, &byte) != 0 || byte.l_type == F_UNLCK;
+}
+
+static bool local_claim(struct store *store, unsigned share, enum occupancy *found,
+                        struct error *err)
 {
     struct local_store *local = (struct local_store *)store;
     struct stat status;
@@ -394,7 +409,7 @@ static bool local_claim(struct store *store, enum occupancy *found, struct error
     if (local->lock < 0)
         return fail_errno(err, "cannot open %s", store->name);
     /* A folder without links was cleared away by the run that held it a moment ago. */
-    if ((flock(local->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+    if (!lock_folder(local->lock, share) ||
         (fstat(local->lock, &status) == 0 && status.st_nlink == 0)) {
         local->made_from = 0;
         *found = PLACE_BUSY;

@@ -52,8 +52,9 @@ struct store_ops {
     bool (*sync)(struct store *store, struct error *err);
     void (*close)(struct store *store);
     /* Keeps other processes' claims off until the store is closed or this process dies. NULL where
-     * there are no such locks, as in a bucket. */
-    bool (*claim)(struct store *store, enum occupancy *found, struct error *err);
+     * there are no such locks, as in a bucket. Claims on different shares, numbered from 1, can
+     * stand together; share 0 is the whole. */
+    bool (*claim)(struct store *store, unsigned share, enum occupancy *found, struct error *err);
 };
 
 /* Writes a whole file to `sink`, and calls nothing else of it. */

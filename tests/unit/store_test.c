@@ -91,14 +91,32 @@ Test(store, a_claim_lasts_until_it_is_closed)
     struct store *third = local_store_open(".", &err);
     enum occupancy found;
 
-    cr_expect(first->ops->claim(first, &found, &err) && found == PLACE_EMPTY);
-    cr_expect(second->ops->claim(second, &found, &err) && found == PLACE_BUSY);
+    cr_expect(first->ops->claim(first, 0, &found, &err) && found == PLACE_EMPTY);
+    cr_expect(second->ops->claim(second, 0, &found, &err) && found == PLACE_BUSY);
     cr_assert(first->ops->put(first, "file", VIEW(""), NULL, &err));
     first->ops->close(first);
-    cr_expect(third->ops->claim(third, &found, &err) && found == PLACE_OCCUPIED);
+    cr_expect(third->ops->claim(third, 0, &found, &err) && found == PLACE_OCCUPIED);
     cr_expect(third->ops->remove(third, "file", &err));
     second->ops->close(second);
     third->ops->close(third);
+}
+
+Test(store, only_different_shares_can_be_claimed_together)
+{
+    static const struct {
+        unsigned share;
+        enum occupancy found;
+    } claims[] = {{1, PLACE_EMPTY}, {2, PLACE_EMPTY}, {1, PLACE_BUSY}, {0, PLACE_BUSY}};
+    struct store *stores[ARRAY_LEN(claims)];
+    enum occupancy found;
+
+    for (size_t i = 0; i < ARRAY_LEN(claims); i++) {
+        stores[i] = local_store_open(".", &err);
+        cr_assert(stores[i]->ops->claim(stores[i], claims[i].share, &found, &err));
+        cr_expect_eq(found, claims[i].found, "claim %zu", i);
+    }
+    for (size_t i = 0; i < ARRAY_LEN(claims); i++)
+        stores[i]->ops->close(stores[i]);
 }
 
 Test(store, pipes_tell_a_lost_reader_from_an_interrupt)
