@@ -177,7 +177,7 @@ COMPLETIONS = [
 ]
 SHELLS = {
     "bash": (["bash", "--norc", "-i"], "PS1=; source ./_dump2bq"),
-    "zsh": (["zsh", "-fi"], "fpath=(. $fpath); autoload -U compinit; compinit -uD"),
+    "zsh": (["zsh", "-fi"], "fpath=($PWD $fpath); autoload -U compinit; compinit -uD"),
 }
 
 
