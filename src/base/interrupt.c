@@ -22,3 +22,13 @@ void interrupt_defer(bool defer)
 {
     deferred = defer;
 }
+
+bool interrupt_deferred(void)
+{
+    return deferred;
+}
+
+bool interrupt_pending(void)
+{
+    return atomic_load(&requested);
+}

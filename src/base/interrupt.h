@@ -9,3 +9,7 @@ void interrupt_request(void);
 bool interrupt_check(struct error *err);
 /* Hides any request from the calling thread, for a step that must not be left half done. */
 void interrupt_defer(bool defer);
+/* For a helper thread to take on from the one that starts it. */
+bool interrupt_deferred(void);
+/* Whether a stop has been requested, deferred or not: the time for patience is over. */
+bool interrupt_pending(void);

@@ -23,7 +23,7 @@ static bool authorise(struct http_service *service, const struct http_request *r
 
     if (ok && credentials->token) {
         const char *billed = environment_or("GOOGLE_CLOUD_QUOTA_PROJECT",
-                                            json_text(credentials->file, "quota_project_id"));
+                                            json_string_at(credentials->file, "quota_project_id"));
 
         buffer_printf(&attempt->headers, "Authorization: Bearer %s%c", credentials->token, '\0');
         if (billed)
@@ -37,7 +37,8 @@ static bool reason_may_pass(const json_t *error)
 {
     static const char *const reasons[] = {"backendError", "badGateway", "internalError",
                                           "rateLimitExceeded", "userRateLimitExceeded"};
-    const char *reason = json_text(json_array_get(json_object_get(error, "errors"), 0), "reason");
+    const char *reason =
+        json_string_at(json_array_get(json_object_get(error, "errors"), 0), "reason");
 
     for (size_t i = 0; reason && i < ARRAY_LEN(reasons); i++)
         if (strcmp(reason, reasons[i]) == 0)
@@ -74,8 +75,8 @@ static enum http_verdict judge(struct http_service *service, const struct http_r
     json_t *json = json_parse(buffer_view(&reply->body));
     const json_t *error = json_object_get(json, "error");
 
-    if (json_text(error, "message"))
-        http_explain(err, json_text(error, "message"));
+    if (json_string_at(error, "message"))
+        http_explain(err, json_string_at(error, "message"));
     if (reason_may_pass(error))
         verdict = HTTP_RETRY;
     else if (reply->status == 401 || reply->status == 403)

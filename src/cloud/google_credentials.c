@@ -15,17 +15,17 @@
 
 static bool is_service_account(const json_t *file)
 {
-    return strcmp(json_text(file, "type"), "service_account") == 0;
+    return strcmp(json_string_at(file, "type"), "service_account") == 0;
 }
 
 static bool require(const json_t *file, const char *key, struct error *err)
 {
-    return json_text(file, key) || fail_system(err, "the credentials lack \"%s\"", key);
+    return json_string_at(file, key) || fail_system(err, "the credentials lack \"%s\"", key);
 }
 
 static bool check_file(const json_t *file, struct error *err)
 {
-    const char *type = json_text(file, "type");
+    const char *type = json_string_at(file, "type");
 
     if (!type)
         return fail_system(err, "not a JSON file of Google credentials");
@@ -131,14 +131,14 @@ static bool write_signed_grant(struct buffer *form, const json_t *file, struct e
     json_int_t now = time(NULL);
 
     append_segment(&jwt, json_pack("{ss ss ss*}", "alg", "RS256", "typ", "JWT", "kid",
-                                   json_text(file, "private_key_id")));
+                                   json_string_at(file, "private_key_id")));
     buffer_append_byte(&jwt, '.');
-    append_segment(&jwt,
-                   json_pack("{ss ss ss sI sI}", "iss", json_text(file, "client_email"), "scope",
-                             SCOPE, "aud", TOKEN_URL, "iat", now, "exp", now + TOKEN_SECONDS));
+    append_segment(&jwt, json_pack("{ss ss ss sI sI}", "iss", json_string_at(file, "client_email"),
+                                   "scope", SCOPE, "aud", TOKEN_URL, "iat", now, "exp",
+                                   now + TOKEN_SECONDS));
 
-    bool ok =
-        append_signature(&jwt, json_text(file, "private_key"), err) && buffer_string(&jwt, err);
+    bool ok = append_signature(&jwt, json_string_at(file, "private_key"), err) &&
+              buffer_string(&jwt, err);
 
     if (ok) {
         form_append(form, "grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer");
@@ -156,7 +156,7 @@ static bool write_grant(struct buffer *form, const json_t *file, struct error *e
         return write_signed_grant(form, file, err);
     form_append(form, "grant_type", "refresh_token");
     for (size_t i = 0; i < ARRAY_LEN(keys); i++)
-        form_append(form, keys[i], json_text(file, keys[i]));
+        form_append(form, keys[i], json_string_at(file, keys[i]));
     return true;
 }
 
@@ -168,10 +168,10 @@ static enum http_verdict judge_grant(struct http_service *service,
     json_t *json = verdict == HTTP_DONE ? NULL : json_parse(buffer_view(&reply->body));
 
     (void)service, (void)request;
-    if (json_text(json, "error"))
-        http_explain(err, json_text(json, "error"));
-    if (json_text(json, "error_description"))
-        http_explain(err, json_text(json, "error_description"));
+    if (json_string_at(json, "error"))
+        http_explain(err, json_string_at(json, "error"));
+    if (json_string_at(json, "error_description"))
+        http_explain(err, json_string_at(json, "error_description"));
     json_decref(json);
     return verdict;
 }
@@ -184,9 +184,9 @@ static bool ask_token_service(const json_t *file, struct http_request request,
 
     request.method = "POST";
     request.url = environment_or("DUMP2BQ_GOOGLE_TOKEN_URL", TOKEN_URL);
-    if (json_text(file, "token_uri"))
-        request.url = json_text(file, "token_uri");
-    request.headers[0] = "Content-Type: application/x-www-form-urlencoded";
+    if (json_string_at(file, "token_uri"))
+        request.url = json_string_at(file, "token_uri");
+    request.headers[0] = FORM_CONTENT_TYPE;
     request.body = buffer_view(&form);
     request.service = &(struct http_service){.judge = judge_grant};
     ok = ok && http_send(&request, reply, err);
@@ -219,7 +219,7 @@ static bool keep_token(struct google_credentials *credentials, struct view reply
 {
     json_t *json = json_parse(reply);
     const json_t *seconds = json_object_get(json, "expires_in");
-    const char *text = json_text(json, "access_token");
+    const char *text = json_string_at(json, "access_token");
     char *token = text ? string_printf(err, "%s", text) : NULL;
 
     if (!text)
@@ -262,9 +262,9 @@ const char *google_credentials_project(struct google_credentials *credentials)
     struct error ignored;
 
     if (credentials->file) {
-        const char *own = json_text(credentials->file, "project_id");
+        const char *own = json_string_at(credentials->file, "project_id");
 
-        return own ? own : json_text(credentials->file, "quota_project_id");
+        return own ? own : json_string_at(credentials->file, "quota_project_id");
     }
     if (!credentials->project && !credentials->none &&
         ask_metadata_server("project/project-id", (struct http_request){.probing = true}, &reply,

@@ -53,7 +53,7 @@ static enum http_verdict judge_in_session(struct http_service *service,
 
 static bool check_stored(const struct google_upload *upload, uint32_t crc32c, struct error *err)
 {
-    const char *stored = json_text(upload->reply->json, "crc32c");
+    const char *stored = json_string_at(upload->reply->json, "crc32c");
 
     if (!upload->reply->json || json_object_get(upload->reply->json, "error"))
         return fail_system(err, "the reply does not confirm the upload");

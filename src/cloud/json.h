@@ -14,7 +14,7 @@ static inline json_t *json_parse(struct view text)
 }
 
 /* The string under `key`, or NULL. Accepts NULL. */
-static inline const char *json_text(const json_t *object, const char *key)
+static inline const char *json_string_at(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));
 }

@@ -11,6 +11,7 @@ url_opener remote_open;
 
 /* The objects under a gs:// or s3:// prefix. Opening it makes no network call.
  *
- * Its sinks upload behind the writer, and go on after finish(). Every other operation waits for
- * the finished ones first, and fails if one of them has. Close its streams and sinks before it. */
+ * Its sinks upload behind the writer, and go on after finish(). list(), put(), move() and sync()
+ * wait for the finished ones first, and fail if one of them has. remove() waits too but goes ahead,
+ * since it is what clears up after such a failure. Close its streams and sinks before it. */
 struct store *remote_store_open(const char *url, struct error *err);

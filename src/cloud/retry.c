@@ -9,6 +9,7 @@
 #define LONGEST_PAUSE_MS 30000
 #define INTERRUPT_CHECK_MS 20
 #define ATTEMPTS_WHILE_STOPPING 3
+#define PAUSE_WHILE_STOPPING_MS 250
 #define RENEW_EARLY_SECONDS 225
 
 static const struct setting {
@@ -96,6 +97,13 @@ bool retry_wanted(const atomic_bool *cancel, struct error *err)
     return false;
 }
 
+bool fail_remote(struct error *err, const char *place)
+{
+    if (err->kind != ERROR_INTERRUPTED)
+        error_prefix(err, "%s", place);
+    return false;
+}
+
 static void sleep_ms(size_t ms)
 {
     struct timespec span = {(time_t)(ms / 1000), (long)(ms % 1000) * 1000000};
@@ -103,14 +111,19 @@ static void sleep_ms(size_t ms)
     nanosleep(&span, NULL);
 }
 
+/* Ends early on an interrupt, even one that is deferred. */
+static void sleep_until_stopped(unsigned ms, const atomic_bool *cancel)
+{
+    uint64_t end = monotonic_ms() + ms, now;
+
+    while (!interrupt_pending() && !(cancel && atomic_load(cancel)) && (now = monotonic_ms()) < end)
+        sleep_ms(min_size(end - now, INTERRUPT_CHECK_MS));
+}
+
 bool retry_sleep(unsigned ms, const atomic_bool *cancel, struct error *err)
 {
-    for (uint64_t end = monotonic_ms() + ms, now; retry_wanted(cancel, err);) {
-        if ((now = monotonic_ms()) >= end)
-            return true;
-        sleep_ms(min_size(end - now, INTERRUPT_CHECK_MS));
-    }
-    return false;
+    sleep_until_stopped(ms, cancel);
+    return retry_wanted(cancel, err);
 }
 
 /* From half the full pause to all of it. The clock's lowest digits are random enough for that. */
@@ -125,21 +138,18 @@ static unsigned next_pause_ms(const struct retry *retry)
 
 bool retry_pause(struct retry *retry, struct error *err)
 {
-    struct error stopping;
-
     if (++retry->failures >= (retry->attempts ? retry->attempts : value_of(&attempts))) {
         if (retry->failures > 1)
             error_append(err, " (tried %u times)", retry->failures);
         return false;
     }
-
-    unsigned ms = next_pause_ms(retry);
-
+    sleep_until_stopped(next_pause_ms(retry), retry->cancel);
     retry->at_least_ms = 0;
-    if (!retry->clearing_up)
-        return retry_sleep(ms, retry->cancel, err);
-    if (retry_sleep(ms, NULL, &stopping))
+    if (!retry->clearing_up && !retry_wanted(retry->cancel, err))
+        return false;
+    if (!interrupt_pending())
         return true;
-    sleep_ms(min_size(retry_first_pause_ms(), 250));
+    /* Work that goes on after an interrupt gets a few quick tries. */
+    sleep_ms(min_size(retry_first_pause_ms(), PAUSE_WHILE_STOPPING_MS));
     return retry->failures < ATTEMPTS_WHILE_STOPPING;
 }

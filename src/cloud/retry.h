@@ -24,6 +24,9 @@ bool retry_wanted(const atomic_bool *cancel, struct error *err);
 /* Sleeps, unless retry_wanted() fails first. */
 bool retry_sleep(unsigned ms, const atomic_bool *cancel, struct error *err);
 
+/* Puts `place` before the message, unless it is about an interrupt. Always false. */
+bool fail_remote(struct error *err, const char *place);
+
 /* The first pause between attempts, which suits polling too. */
 unsigned retry_first_pause_ms(void);
 /* How long a connection may be silent. */

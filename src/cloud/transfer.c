@@ -1,5 +1,6 @@
 #include "cloud/transfer.h"
 
+#include "base/interrupt.h"
 #include "cloud/retry.h"
 #include "cloud/url.h"
 
@@ -139,6 +140,8 @@ static int on_progress(void *context, curl_off_t to_get, curl_off_t got, curl_of
         transfer->moved = got + sent;
         transfer->moved_at = now;
     }
+    if (interrupt_pending() && !transfer->request->slow)
+        transfer->patience_ms = (unsigned)min_size(transfer->patience_ms, GRACE_MS);
     transfer->stopped = transfer->stopped || should_stop(transfer, sent >= to_send, now);
     return transfer->stopped || now - transfer->moved_at > transfer->patience_ms;
 }

@@ -1,6 +1,8 @@
 #include "cloud/upload.h"
 
+#include "cloud/retry.h"
 #include "cloud/thread.h"
+#include "store/crc32c.h"
 
 /* Small files cost a round trip each and little else, so many go side by side. */
 #define MOST_THREADS 16
@@ -113,8 +115,8 @@ static void run_task(struct uploader *uploader, struct task *task)
 
     bool ok = atomic_load(&upload->cancel) || send_task(upload, &task->part, &err);
 
-    if (!ok && upload->name && err.kind != ERROR_INTERRUPTED)
-        error_prefix(&err, "%s", upload->name);
+    if (!ok && upload->name)
+        fail_remote(&err, upload->name);
     buffer_reset(&task->part.bytes);
     pthread_mutex_lock(&uploader->lock);
     if (!ok && !atomic_load(&upload->cancel))
@@ -239,10 +241,18 @@ static bool upload_finish(struct sink *sink, uint32_t crc32c, struct error *err)
 
 static bool is_under_way(const struct uploader *uploader, const char *name)
 {
-    for (const struct task *task = uploader->tasks; name && task; task = task->next)
-        if (task->upload->name && strcmp(task->upload->name, name) == 0)
+    for (const struct task *task = uploader->tasks; task; task = task->next)
+        if (strcmp(task->upload->name, name) == 0)
             return true;
     return false;
+}
+
+void uploader_wait_for(struct uploader *uploader, const char *name)
+{
+    pthread_mutex_lock(&uploader->lock);
+    while (is_under_way(uploader, name))
+        pthread_cond_wait(&uploader->progress, &uploader->lock);
+    pthread_mutex_unlock(&uploader->lock);
 }
 
 struct sink *uploader_add(struct uploader *uploader, struct upload *upload, const char *name,
@@ -250,15 +260,12 @@ struct sink *uploader_add(struct uploader *uploader, struct upload *upload, cons
 {
     upload->sink = (struct sink){upload_write, upload_finish, upload_abort};
     upload->uploader = uploader;
-    if (name && !(upload->name = string_printf(err, "%s", name))) {
+    if (!(upload->name = string_printf(err, "%s", name))) {
         dispose(upload);
         return NULL;
     }
     /* An earlier file of this name must not land after the one that replaces it. */
-    pthread_mutex_lock(&uploader->lock);
-    while (is_under_way(uploader, name))
-        pthread_cond_wait(&uploader->progress, &uploader->lock);
-    pthread_mutex_unlock(&uploader->lock);
+    uploader_wait_for(uploader, name);
     return &upload->sink;
 }
 
@@ -329,4 +336,17 @@ struct sink *upload_alone(struct upload *upload, struct error *err)
         return &upload->sink;
     dispose(upload);
     return NULL;
+}
+
+bool upload_at_once(struct upload *upload, struct view bytes, struct error *err)
+{
+    struct upload_part *part = &upload->filling;
+
+    *part = (struct upload_part){.last = true, .crc32c = crc32c_update(0, bytes)};
+    buffer_append_view(&part->bytes, bytes);
+
+    bool ok = buffer_check(&part->bytes, err) && upload->ops->send_whole(upload, part, err);
+
+    dispose(upload);
+    return ok;
 }

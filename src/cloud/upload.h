@@ -49,13 +49,17 @@ struct uploader *uploader_new(struct error *err);
 /* Waits for the sinks that were finished. Accepts NULL. Every sink is finished or aborted first. */
 void uploader_free(struct uploader *uploader);
 
-/* Takes `upload`. Its messages start with `name`, which is copied, unless that is NULL. The sink's
+/* Takes `upload`. Its messages start with `name`, which is copied. The sink's
  * finish() returns before the file is complete. */
 struct sink *uploader_add(struct uploader *uploader, struct upload *upload, const char *name,
                           struct error *err);
 /* Waits for the sinks that were finished. Once one upload has failed the others are abandoned, and
  * this and the sinks report that failure from then on. */
 bool uploader_wait(struct uploader *uploader, struct error *err);
+/* Waits for the file of that name alone, if it is on its way. */
+void uploader_wait_for(struct uploader *uploader, const char *name);
 
 /* Takes `upload`, and gives it an uploader of its own. This sink's finish() waits for the end. */
 struct sink *upload_alone(struct upload *upload, struct error *err);
+/* Takes `upload`, and sends `bytes` in one request on the calling thread. */
+bool upload_at_once(struct upload *upload, struct view bytes, struct error *err);

@@ -4,6 +4,8 @@
 #include "base/buffer.h"
 #include "cloud/settings.h"
 
+#define FORM_CONTENT_TYPE "Content-Type: application/x-www-form-urlencoded"
+
 /* Percent-encodes all but letters, digits and "-._~". */
 void url_append_encoded(struct buffer *out, const char *text);
 /* The same, but keeps each '/'. */

@@ -1,0 +1,11 @@
+/* Finds AWS keys where AWS's own tools look. Any thread may call it. */
+#pragma once
+
+#include "cloud/aws_sign.h"
+
+/* Tries the environment, the chosen profile, a web identity, the container's role and then the
+ * instance's. Fills zeroed `keys`, and leaves them so if there are none; the caller resets them
+ * either way. `cause` is the request that needs them. `expected` says that there were keys before,
+ * so that a silent metadata server is a failure. */
+bool aws_find_keys(struct aws_keys *keys, const struct http_request *cause, bool expected,
+                   struct error *err);
