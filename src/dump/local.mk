@@ -1,0 +1,30 @@
+libdump2bq_a_SOURCES += \
+	src/dump/binding.c \
+	src/dump/captured.c src/dump/captured.h \
+	src/dump/catalog.c src/dump/catalog.h \
+	src/dump/dump.c src/dump/dump.h \
+	src/dump/feed.c src/dump/feed.h \
+	src/dump/frame.c src/dump/frame.h \
+	src/dump/framer.c src/dump/framer.h \
+	src/dump/layout.c src/dump/layout.h \
+	src/dump/read.c src/dump/read.h \
+	src/dump/sql/alter.c \
+	src/dump/sql/change.c \
+	src/dump/sql/create.c \
+	src/dump/sql/definition.c src/dump/sql/definition.h \
+	src/dump/sql/extent.c \
+	src/dump/sql/function.c src/dump/sql/function.h \
+	src/dump/sql/insert.c \
+	src/dump/sql/landmarks.c \
+	src/dump/sql/lexer.c src/dump/sql/lexer.h \
+	src/dump/sql/quoted.c src/dump/sql/quoted.h \
+	src/dump/sql/reader.c src/dump/sql/reader.h \
+	src/dump/sql/row_scan.c src/dump/sql/row_scan.h \
+	src/dump/sql/row_scan_template.h \
+	src/dump/sql/rows.c src/dump/sql/rows.h \
+	src/dump/sql/script.c src/dump/sql/script.h \
+	src/dump/sql/set.c \
+	src/dump/sql/syntax.h \
+	src/dump/sql/term.c src/dump/sql/term.h \
+	src/dump/sql/type.c \
+	src/dump/window.c src/dump/window.h

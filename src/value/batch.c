@@ -41,7 +41,11 @@ bool batch_start(struct batch *batch, const struct schema *schema, size_t capaci
                  struct error *err)
 {
     size_t bytes = 0;
+    /* If the arrays stay where they are, only the rows that were used need clearing. */
+    bool same = batch->schema == schema && batch->capacity == capacity;
+    size_t used = same ? min_size(batch->rows + 1, capacity) : capacity;
 
+    batch->capacity = 0;
     if (batch->schema != schema && !adopt_schema(batch, schema, err))
         return false;
     for (size_t i = 0; i < batch->vector_count; i++)
@@ -55,7 +59,7 @@ bool batch_start(struct batch *batch, const struct schema *schema, size_t capaci
     for (size_t i = 0; i < batch->vector_count; i++) {
         struct vector *vector = &batch->vectors[i];
 
-        vector->present = memset(next, 1, capacity);
+        vector->present = memset(next, 1, used);
         next += array_bytes(capacity, 1);
         vector->integers = (void *)next;
         next += array_bytes(capacity, value_size(schema->fields[i].storage));

@@ -1,0 +1,136 @@
+#include "convert/convert.h"
+
+#include "convert/pipeline.h"
+#include "dump/feed.h"
+#include "dump/read.h"
+
+struct conversion {
+    const struct convert_options *options;
+    struct input *input;
+    struct dump *dump;
+    struct output *output;
+    struct pipeline *pipeline;
+    LIST(struct finished_table) tables;
+    LIST(struct manifest_input) inputs;
+};
+
+static bool take_frame(void *context, struct frame *frame, struct error *err)
+{
+    struct conversion *conversion = context;
+
+    return pipeline_take(conversion->pipeline, frame, err);
+}
+
+static void report_progress(void *context)
+{
+    const struct conversion *conversion = context;
+    const struct convert_options *options = conversion->options;
+    struct convert_progress progress = {input_progress(conversion->input), conversion->dump->table};
+
+    if (options->on_progress)
+        options->on_progress(options->context, &progress);
+}
+
+static bool read_member(void *context, const struct member *member, struct error *err)
+{
+    struct conversion *conversion = context;
+
+    return dump_read(conversion->dump, member, err);
+}
+
+static bool open_stages(struct conversion *conversion, struct error *err)
+{
+    const struct convert_options *options = conversion->options;
+    struct dump_hooks hooks = {take_frame, report_progress, conversion, options->notices};
+
+    conversion->dump = dump_new(&options->dump, &hooks, err);
+    if (conversion->dump)
+        conversion->input = input_open(&options->input, err);
+    if (conversion->input)
+        conversion->output = output_open(&options->output, err);
+    if (conversion->output)
+        conversion->pipeline =
+            pipeline_new(conversion->output, &options->output, options->threads, err);
+    return conversion->pipeline != NULL;
+}
+
+static bool commit_all(struct conversion *conversion, struct error *err)
+{
+    return framer_flush(&conversion->dump->framer, err) &&
+           pipeline_drain(conversion->pipeline, err);
+}
+
+static bool convert_rows(struct conversion *conversion, struct error *err)
+{
+    struct error earlier;
+
+    if (input_walk(conversion->input, read_member, conversion, err) ||
+        dump_accept_cut(conversion->dump, err))
+        return commit_all(conversion, err);
+    /* A fault among the rows read so far comes first, and is often the cause of the reader's. */
+    if (err->kind == ERROR_INPUT && !conversion->dump->window.failed &&
+        !commit_all(conversion, &earlier) && earlier.kind == ERROR_INPUT)
+        *err = earlier;
+    return false;
+}
+
+static bool list_tables(struct conversion *conversion, struct error *err)
+{
+    LIST_EACH (item, conversion->dump->catalog.entries) {
+        struct entry *entry = *item;
+        struct finished_table table = {.table = &entry->table,
+                                       .rows = pipeline_rows_of(entry->feed)};
+
+        if (!feed_final_schema(conversion->dump, entry, &table.schema, err) ||
+            (table.schema && !LIST_PUSH(conversion->tables, err, table)))
+            return false;
+    }
+    return shaper_check_matched(conversion->dump->shaper, err);
+}
+
+static bool list_inputs(struct conversion *conversion, struct error *err)
+{
+    for (size_t i = 0; i < conversion->options->input.operands.count; i++) {
+        struct operand_facts operand = input_operand(conversion->input, i);
+
+        if (!LIST_PUSH(conversion->inputs, err,
+                       (struct manifest_input){operand.name, operand.bytes}))
+            return false;
+    }
+    return true;
+}
+
+static struct manifest *finish(struct conversion *conversion, struct error *err)
+{
+    const struct dump *dump = conversion->dump;
+
+    if (!list_tables(conversion, err) || !list_inputs(conversion, err))
+        return NULL;
+
+    struct output_ending ending = {
+        .tables = conversion->tables.items,
+        .table_count = conversion->tables.count,
+        .inputs = conversion->inputs.items,
+        .input_count = conversion->inputs.count,
+        .binlog = {dump->binlog_file, dump->binlog_offset, dump->gtid_set},
+        .complete = !dump->incomplete,
+    };
+
+    return output_finish(conversion->output, &ending, err);
+}
+
+struct manifest *convert_run(const struct convert_options *options, struct error *err)
+{
+    struct conversion conversion = {.options = options};
+    struct manifest *manifest = NULL;
+
+    if (open_stages(&conversion, err) && convert_rows(&conversion, err))
+        manifest = finish(&conversion, err);
+    pipeline_free(conversion.pipeline);
+    output_close(conversion.output);
+    input_close(conversion.input);
+    dump_free(conversion.dump);
+    LIST_RESET(conversion.tables);
+    LIST_RESET(conversion.inputs);
+    return manifest;
+}

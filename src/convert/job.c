@@ -1,0 +1,101 @@
+#include "convert/job.h"
+
+/* Rows can be far smaller in a dump than in a batch, as when most columns take their defaults. */
+#define MOST_BATCH_ROWS 65536
+#define MOST_BATCH_CELLS (2 * MiB)
+
+static size_t batch_capacity(const struct frame *frame)
+{
+    size_t by_cells = MOST_BATCH_CELLS / frame->feed->schema->count_with_hidden;
+
+    return min_size(min_size(by_cells, MOST_BATCH_ROWS), frame->bytes.len);
+}
+
+static bool make_parcel(const struct frame *frame, struct workbench *bench, struct parcel *parcel,
+                        struct error *err)
+{
+    const struct feed *feed = frame->feed;
+    struct batch *batch = &bench->filler.batch;
+
+    parcel->rows_parsed = batch->rows;
+    parcel->key_digests.len = parcel->piece.bytes.len = 0;
+    if (frame->key_check != KEYS_UNCHECKED &&
+        !keys_digest(feed->keys, feed->key_count, batch, &parcel->key_digests, err))
+        return false;
+    if (!tally_take(&parcel->tally, batch, err))
+        return false;
+    if (!bench->format || batch->rows == 0)
+        return true;
+    if (!bench->encoder)
+        bench->encoder = encoder_new(bench->format, err);
+    return bench->encoder && encoder_encode(bench->encoder, batch, &parcel->piece, err);
+}
+
+static struct parcel *spare_parcel(struct job *job, struct error *err)
+{
+    if (job->parcel_count == job->parcels.count &&
+        !LIST_PUSH(job->parcels, err, (struct parcel){0}))
+        return NULL;
+    return &job->parcels.items[job->parcel_count];
+}
+
+static bool make_parcels(struct job *job, struct workbench *bench, struct error *err)
+{
+    const struct frame *frame = &job->frame;
+    struct filler *filler = &bench->filler;
+    struct frame_cursor cursor = {0};
+    size_t capacity = batch_capacity(frame);
+
+    while (!frame_cursor_at_end(frame, cursor)) {
+        struct frame_cursor next = cursor;
+        struct parcel *parcel = spare_parcel(job, err);
+
+        filler->last_id = job->last_id;
+        if (!parcel || !batch_start(&filler->batch, frame->feed->schema, capacity, err) ||
+            !frame_parse(frame, &next, filler, err) || !make_parcel(frame, bench, parcel, err))
+            return false;
+
+        size_t bytes = parcel->piece.bytes.len;
+
+        if (bytes > bench->piece_limit && filler->batch.rows > 1) {
+            /* Too large for a shard: the same rows again, fewer at a time. */
+            capacity = max_size(parcel->rows_parsed * bench->piece_limit / bytes * 3 / 4, 1);
+        } else {
+            cursor = next;
+            job->last_id = filler->last_id;
+            job->parcel_count++;
+        }
+    }
+    return true;
+}
+
+bool job_run(struct job *job, struct workbench *bench, const uint64_t *last_id, struct error *err)
+{
+    job->parcel_count = 0;
+    job->last_id = last_id ? *last_id : 0;
+    bench->filler.ids_known = last_id != NULL;
+    bench->filler.needs_ids = false;
+
+    bool ok = make_parcels(job, bench, err);
+
+    job->needs_ids = bench->filler.needs_ids;
+    return ok || job->needs_ids;
+}
+
+void job_reset(struct job *job)
+{
+    frame_reset(&job->frame);
+    LIST_EACH (parcel, job->parcels) {
+        piece_reset(&parcel->piece);
+        tally_reset(&parcel->tally);
+        buffer_reset(&parcel->key_digests);
+    }
+    LIST_RESET(job->parcels);
+}
+
+void workbench_reset(struct workbench *bench)
+{
+    filler_reset(&bench->filler);
+    encoder_free(bench->encoder);
+    bench->encoder = NULL;
+}

@@ -1,0 +1,37 @@
+/* One frame's way to the output: parsed, filtered and encoded on any thread. */
+#pragma once
+
+#include "dump/frame.h"
+#include "format/format.h"
+#include "output/tally.h"
+
+/* What one batch became. */
+struct parcel {
+    struct piece piece;
+    struct tally tally;
+    struct buffer key_digests;
+    size_t rows_parsed;
+};
+
+/* All zeros is a new one. Its memory is reused from frame to frame. */
+struct job {
+    struct frame frame;
+    LIST(struct parcel) parcels; /* only the first `parcel_count` are of this frame */
+    size_t parcel_count;
+    uint64_t last_id;
+    bool needs_ids; /* nothing was made: it must be run again, once earlier rows are committed */
+};
+
+/* One thread's tools. Set the first two members and leave the rest zero. */
+struct workbench {
+    const struct format_options *format; /* NULL when rows are only counted */
+    uint64_t piece_limit;                /* bytes, unless a piece has a single row */
+    struct filler filler;
+    struct encoder *encoder;
+};
+
+/* `last_id` is the table's highest AUTO_INCREMENT value so far, or NULL if that is not yet known.
+ */
+bool job_run(struct job *job, struct workbench *bench, const uint64_t *last_id, struct error *err);
+void job_reset(struct job *job);
+void workbench_reset(struct workbench *bench);

@@ -1,0 +1,203 @@
+#include "convert/pipeline.h"
+
+#include "base/interrupt.h"
+#include "base/work_queue.h"
+#include "convert/job.h"
+
+#include <inttypes.h>
+
+#define BUDGET_PER_SLOT (4 * MiB)
+/* The memory that a giant row took is not kept for the next frame. */
+#define LARGEST_KEPT_FRAME (16 * MiB)
+
+/* What the committing thread remembers of a feed. */
+struct ledger {
+    struct table_output *rows;
+    uint64_t rows_parsed;
+    uint64_t last_id;
+    struct key_set *keys;
+    const struct key_plan *repeated_key;
+    uint64_t repeating_row;
+    const char *repeating_input;
+};
+
+struct pipeline {
+    struct output *output;
+    struct work_queue *queue;
+    struct job *jobs;
+    size_t job_count;
+    struct workbench *benches;
+    size_t bench_count;
+    LIST(struct ledger *) ledgers;
+};
+
+static bool work(void *context, size_t thread, size_t slot, struct error *err)
+{
+    struct pipeline *pipeline = context;
+    struct job *job = &pipeline->jobs[slot];
+    bool ok = interrupt_check(err) && job_run(job, &pipeline->benches[thread], NULL, err);
+
+    if (job->frame.bytes.len > LARGEST_KEPT_FRAME)
+        workbench_reset(&pipeline->benches[thread]);
+    return ok;
+}
+
+static struct ledger *ledger_of(struct pipeline *pipeline, struct feed *feed, struct error *err)
+{
+    if (feed->consumer)
+        return feed->consumer;
+
+    struct ledger *ledger = allocate(1, sizeof *ledger, err);
+
+    if (!ledger || !LIST_PUSH(pipeline->ledgers, err, ledger)) {
+        free(ledger);
+        return NULL;
+    }
+    return feed->consumer = ledger;
+}
+
+static bool record_keys(struct ledger *ledger, const struct frame *frame,
+                        const struct parcel *parcel, struct error *err)
+{
+    struct key_repeat repeat;
+
+    if (!ledger->keys)
+        ledger->keys = key_set_new(frame->feed->keys, frame->feed->key_count, err);
+    if (!ledger->keys ||
+        !key_set_add(ledger->keys, buffer_view(&parcel->key_digests), &repeat, err))
+        return false;
+    ledger->repeated_key = repeat.key;
+    ledger->repeating_row = ledger->rows_parsed + repeat.row + 1;
+    ledger->repeating_input = frame->runs.items[0].input;
+    return true;
+}
+
+static bool judge_keys(struct ledger *ledger, const struct frame *frame, struct error *err)
+{
+    if (frame->key_check == KEYS_UNCHECKED) {
+        key_set_free(ledger->keys);
+        ledger->keys = NULL;
+    }
+    if (frame->key_check != KEYS_CHECKED || !ledger->repeated_key)
+        return true;
+    return fail_input(err,
+                      "%s: %s: row %" PRIu64 " repeats a value of the key %s, so a server would "
+                      "keep only one of the rows; --duplicates keep writes them all",
+                      ledger->repeating_input, frame->feed->table, ledger->repeating_row,
+                      ledger->repeated_key->name);
+}
+
+static bool deliver(struct pipeline *pipeline, struct ledger *ledger, const struct feed *feed,
+                    const struct parcel *parcel, struct error *err)
+{
+    ledger->rows_parsed += parcel->rows_parsed;
+    if (parcel->tally.rows == 0)
+        return true;
+    if (!ledger->rows)
+        ledger->rows =
+            output_begin_table(pipeline->output, feed->database, feed->table, feed->schema, err);
+    return ledger->rows &&
+           output_append(pipeline->output, ledger->rows,
+                         pipeline->benches->format ? &parcel->piece : NULL, &parcel->tally, err);
+}
+
+static bool commit(void *context, size_t thread, size_t slot, struct error *err)
+{
+    struct pipeline *pipeline = context;
+    struct job *job = &pipeline->jobs[slot];
+    const struct frame *frame = &job->frame;
+    struct ledger *ledger = ledger_of(pipeline, frame->feed, err);
+
+    if (!ledger ||
+        (job->needs_ids && !job_run(job, &pipeline->benches[thread], &ledger->last_id, err)))
+        return false;
+    ledger->last_id = job->last_id > ledger->last_id ? job->last_id : ledger->last_id;
+    for (size_t i = 0; i < job->parcel_count; i++) {
+        const struct parcel *parcel = &job->parcels.items[i];
+        bool has_keys = frame->key_check != KEYS_UNCHECKED && !ledger->repeated_key;
+
+        if ((has_keys && !record_keys(ledger, frame, parcel, err)) ||
+            !deliver(pipeline, ledger, frame->feed, parcel, err))
+            return false;
+    }
+    if (!judge_keys(ledger, frame, err))
+        return false;
+    if (frame->bytes.len > LARGEST_KEPT_FRAME)
+        job_reset(job);
+    return true;
+}
+
+struct pipeline *pipeline_new(struct output *output, const struct output_options *options,
+                              size_t threads, struct error *err)
+{
+    struct pipeline *pipeline = allocate(1, sizeof *pipeline, err);
+    /* Enough that no worker runs dry while the reader works on a job or another thread commits. */
+    size_t slots = threads == 1 ? 1 : 2 * threads + 4;
+    struct work_queue_options queue = {threads, slots,  slots * BUDGET_PER_SLOT,
+                                       work,    commit, pipeline};
+
+    if (!pipeline)
+        return NULL;
+    pipeline->output = output;
+    pipeline->jobs = allocate(slots, sizeof *pipeline->jobs, err);
+    pipeline->benches = allocate(threads, sizeof *pipeline->benches, err);
+    pipeline->queue = work_queue_new(&queue, err);
+    if (!pipeline->jobs || !pipeline->benches || !pipeline->queue) {
+        pipeline_free(pipeline);
+        return NULL;
+    }
+    pipeline->job_count = slots;
+    pipeline->bench_count = threads;
+    for (size_t i = 0; i < threads; i++) {
+        pipeline->benches[i].format = options->store || options->stream ? &options->format : NULL;
+        pipeline->benches[i].piece_limit = options->store ? options->shard_size : UINT64_MAX;
+    }
+    return pipeline;
+}
+
+bool pipeline_take(struct pipeline *pipeline, struct frame *frame, struct error *err)
+{
+    size_t slot;
+
+    if (!work_queue_claim(pipeline->queue, &slot, err))
+        return false;
+
+    struct frame *taken = &pipeline->jobs[slot].frame, spent = *taken;
+
+    *taken = *frame;
+    *frame = spent;
+    frame->bytes.len = frame->runs.count = 0;
+    work_queue_submit(pipeline->queue, taken->bytes.len);
+    return true;
+}
+
+bool pipeline_drain(struct pipeline *pipeline, struct error *err)
+{
+    return work_queue_drain(pipeline->queue, err);
+}
+
+struct table_output *pipeline_rows_of(const struct feed *feed)
+{
+    const struct ledger *ledger = feed ? feed->consumer : NULL;
+
+    return ledger ? ledger->rows : NULL;
+}
+
+void pipeline_free(struct pipeline *pipeline)
+{
+    if (!pipeline)
+        return;
+    work_queue_free(pipeline->queue);
+    for (size_t i = 0; i < pipeline->job_count; i++)
+        job_reset(&pipeline->jobs[i]);
+    for (size_t i = 0; i < pipeline->bench_count; i++)
+        workbench_reset(&pipeline->benches[i]);
+    LIST_EACH (ledger, pipeline->ledgers) {
+        key_set_free((*ledger)->keys);
+        free(*ledger);
+    }
+    LIST_RESET(pipeline->ledgers);
+    free(pipeline->benches);
+    free(pipeline->jobs);
+    free(pipeline);
+}

@@ -1,0 +1,19 @@
+/* Takes frames from the reading thread, converts them on every core, and gives the pieces to the
+ * output in the dump's order. Only the reading thread calls these. */
+#pragma once
+
+#include "dump/frame.h"
+#include "output/output.h"
+
+struct pipeline;
+
+/* Borrows both, and may use `output` on any thread until it is drained or freed. */
+struct pipeline *pipeline_new(struct output *output, const struct output_options *options,
+                              size_t threads, struct error *err);
+/* As a frame_taker. The failure may be that of an earlier frame. */
+bool pipeline_take(struct pipeline *pipeline, struct frame *frame, struct error *err);
+bool pipeline_drain(struct pipeline *pipeline, struct error *err);
+/* Once drained: where the feed's rows went. NULL if it had none. */
+struct table_output *pipeline_rows_of(const struct feed *feed);
+/* Accepts NULL. */
+void pipeline_free(struct pipeline *pipeline);

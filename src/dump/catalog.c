@@ -1,0 +1,165 @@
+#include "dump/catalog.h"
+
+/* The tables whose names differ at most in database and letter case. */
+struct namesake {
+    struct entry *entry;
+    struct namesake *next;
+};
+
+static bool make_full_key(struct catalog *catalog, const char *database, const char *name,
+                          struct error *err)
+{
+    catalog->key.len = 0;
+    buffer_append_string(&catalog->key, database ? database : "");
+    buffer_append_byte(&catalog->key, '\0');
+    buffer_append_string(&catalog->key, name);
+    return buffer_check(&catalog->key, err);
+}
+
+static bool make_folded_key(struct catalog *catalog, const char *name, struct error *err)
+{
+    catalog->key.len = 0;
+    for (; *name; name++)
+        buffer_append_byte(&catalog->key, to_lower(*name));
+    return buffer_check(&catalog->key, err);
+}
+
+static bool loosely_matches(const struct entry *entry, const char *database, const char *name)
+{
+    const struct table *table = &entry->table;
+
+    return !entry->dropped && view_is(view_of(table->name), name) &&
+           (!database || !table->database || view_is(view_of(table->database), database));
+}
+
+bool catalog_find(struct catalog *catalog, const char *database, const char *name, bool loosely,
+                  struct entry **entry, struct error *err)
+{
+    if (!make_full_key(catalog, database, name, err))
+        return false;
+    *entry = map_get(&catalog->by_full_name, buffer_view(&catalog->key));
+    if (*entry || !loosely)
+        return true;
+    if (!make_folded_key(catalog, name, err))
+        return false;
+    for (const struct namesake *n = map_get(&catalog->by_folded_name, buffer_view(&catalog->key));
+         n; n = n->next) {
+        if (n->entry == *entry || !loosely_matches(n->entry, database, name))
+            continue;
+        if (*entry)
+            return fail_input(err, "more than one table could be meant by '%s'", name);
+        *entry = n->entry;
+    }
+    return true;
+}
+
+static bool set_name(struct catalog *catalog, const struct table *table, struct entry *value,
+                     struct error *err)
+{
+    return make_full_key(catalog, table->database, table->name, err) &&
+           map_put(&catalog->by_full_name, buffer_view(&catalog->key), value, err);
+}
+
+static bool list_name(struct catalog *catalog, struct entry *entry, struct error *err)
+{
+    struct namesake *namesake = arena_allocate(catalog->arena, 1, sizeof *namesake, err);
+
+    if (!namesake || !set_name(catalog, &entry->table, entry, err) ||
+        !make_folded_key(catalog, entry->table.name, err))
+        return false;
+    *namesake =
+        (struct namesake){entry, map_get(&catalog->by_folded_name, buffer_view(&catalog->key))};
+    return map_put(&catalog->by_folded_name, buffer_view(&catalog->key), namesake, err);
+}
+
+struct entry *catalog_add(struct catalog *catalog, struct table *table, struct error *err)
+{
+    struct entry *entry = arena_allocate(catalog->arena, 1, sizeof *entry, err), *old;
+
+    if (!entry || !LIST_PUSH(catalog->entries, err, entry)) {
+        table_reset(table);
+        return NULL;
+    }
+    entry->table = *table;
+    if (!catalog_find(catalog, table->database, table->name, false, &old, err) ||
+        (old && !catalog_drop(catalog, old, err)) || !list_name(catalog, entry, err))
+        return NULL;
+    return entry;
+}
+
+bool catalog_drop(struct catalog *catalog, struct entry *entry, struct error *err)
+{
+    entry->dropped = true;
+    table_reset(&entry->table);
+    return set_name(catalog, &entry->table, NULL, err);
+}
+
+bool catalog_rename(struct catalog *catalog, struct entry *entry, const char *database,
+                    const char *name, struct error *err)
+{
+    struct entry *other;
+
+    if (!catalog_find(catalog, database, name, false, &other, err))
+        return false;
+    if (other && other != entry)
+        return fail_input(err, "cannot rename '%s': there is a table '%s' already",
+                          entry->table.name, name);
+    if (!set_name(catalog, &entry->table, NULL, err))
+        return false;
+    entry->table.database = database;
+    entry->table.name = name;
+    entry->revision++;
+    return list_name(catalog, entry, err);
+}
+
+void catalog_empty(struct entry *entry)
+{
+    entry->has_rows = false;
+    entry->feed = NULL;
+    entry->upserts = false;
+}
+
+struct database *catalog_database(struct catalog *catalog, struct view name, struct error *err)
+{
+    struct database *database = map_get(&catalog->databases, name);
+
+    if (database)
+        return database;
+    database = arena_allocate(catalog->arena, 1, sizeof *database, err);
+    if (!database)
+        return NULL;
+    database->name = arena_string(catalog->arena, name, err);
+    return database->name && map_put(&catalog->databases, name, database, err) ? database : NULL;
+}
+
+bool catalog_drop_database(struct catalog *catalog, const char *name, struct error *err)
+{
+    if (!map_get(&catalog->databases, view_of(name)))
+        return true;
+    LIST_EACH (entry, catalog->entries) {
+        const char *database = (*entry)->table.database;
+
+        if (!(*entry)->dropped && database && strcmp(database, name) == 0 &&
+            !catalog_drop(catalog, *entry, err))
+            return false;
+    }
+    return map_put(&catalog->databases, view_of(name), NULL, err);
+}
+
+void catalog_reset(struct catalog *catalog)
+{
+    LIST_EACH (entry, catalog->entries)
+        table_reset(&(*entry)->table);
+    LIST_RESET(catalog->entries);
+    map_reset(&catalog->by_full_name);
+    map_reset(&catalog->by_folded_name);
+    map_reset(&catalog->databases);
+    buffer_reset(&catalog->key);
+}
+
+bool refuse_late_schema(const struct entry *entry, struct error *err)
+{
+    return fail_input(
+        err, "the rows of '%s' came before its definition; give the schema as the first input",
+        entry->table.name);
+}

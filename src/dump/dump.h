@@ -1,0 +1,80 @@
+/* All that the readers of SQL, XML and text share while they go through a run's inputs. Only the
+ * reading thread uses it. What lives in its arena lasts until dump_free(). */
+#pragma once
+
+#include "dump/catalog.h"
+#include "dump/framer.h"
+#include "dump/options.h"
+#include "dump/window.h"
+
+struct dump_hooks {
+    frame_taker *take_frame;
+    void (*on_refill)(void *context); /* more input has been read */
+    void *context;
+    struct notices notices;
+};
+
+struct dump {
+    const struct dump_options *options;
+    struct dump_hooks hooks;
+    struct arena arena;
+    struct catalog catalog;
+    struct shaper *shaper;
+    struct framer framer;
+    struct map layouts;
+    struct map zones;        /* by name, so that equal settings give equal layouts */
+    const struct zone *zone; /* of inputs that state none */
+
+    /* The input being read. */
+    const char *input;
+    struct window window;
+    const char *table; /* the last whose rows were taken; may be NULL */
+
+    /* What has been learned besides tables. */
+    const char *database; /* the last one chosen by USE, which carries over to the next input */
+    const char *binlog_file;
+    uint64_t binlog_offset;
+    const char *gtid_set;
+    bool incomplete;
+};
+
+/* Borrows `options`. */
+struct dump *dump_new(const struct dump_options *options, const struct dump_hooks *hooks,
+                      struct error *err);
+/* Accepts NULL. No frame may be in use. */
+void dump_free(struct dump *dump);
+
+/* As zone_open(), but each zone is opened once. */
+bool dump_zone(struct dump *dump, const char *name, const struct zone **zone, struct error *err);
+
+/* The rules for an input that states nothing, given the repairs that its kind has by default. */
+struct cell_rules dump_rules(const struct dump *dump, unsigned default_repairs);
+
+/* Whether the table is to go out. */
+bool dump_selects(struct dump *dump, const struct entry *entry, bool *selected, struct error *err);
+
+/* The table that rows are meant for. One that no CREATE TABLE has made is added, with a warning, as
+ * untyped: dump_layout() gives it columns. The names are copied. */
+struct entry *dump_table_for_rows(struct dump *dump, const char *database, const char *name,
+                                  struct error *err);
+
+/* The columns that rows hold values for. */
+struct row_shape {
+    const char *const *names; /* NULL: the table's own, in order */
+    size_t count;             /* of `names`, or else of the values in the first row */
+    const bool *defaulted;    /* which of those are the word DEFAULT; may be NULL */
+};
+
+/* How to read such rows; `*layout` is NULL if the table is not selected. Equal requests share one
+ * layout. The first fixes the table's schema. */
+bool dump_layout(struct dump *dump, struct entry *entry, struct row_shape shape,
+                 const struct reading *reading, const struct layout **layout, struct error *err);
+
+/* Takes the whole rows that start at the window's position, and moves the window past them and
+ * their `newlines`. With no layout, they are passed over. */
+bool dump_take_rows(struct dump *dump, const struct layout *layout, size_t len, size_t newlines,
+                    struct error *err);
+
+/* Decides what a failure means. A cut is accepted under --allow-incomplete; otherwise its message
+ * comes to name that option. Any other failure stands. */
+bool dump_accept_cut(struct dump *dump, struct error *err);

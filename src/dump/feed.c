@@ -1,0 +1,131 @@
+#include "dump/feed.h"
+
+static struct column_use *use_of(const struct entry *entry, const char *name)
+{
+    const struct column *column = table_column(&entry->table, name);
+
+    return column ? &entry->uses[column - entry->table.columns.items] : NULL;
+}
+
+static void mark_key_columns(const struct entry *entry)
+{
+    LIST_EACH (key, entry->table.keys) {
+        for (size_t i = 0; i < key->part_count; i++) {
+            struct column_use *use = use_of(entry, key->parts[i].column);
+
+            if (use && !use->absent)
+                use->needed = true;
+        }
+    }
+}
+
+/* Leaves `plan` without parts if the key takes in a column that the dump has no values for. */
+static bool plan_key(struct dump *dump, const struct entry *entry, const struct key *key,
+                     struct key_plan *plan, struct error *err)
+{
+    struct key_field *parts = arena_allocate(&dump->arena, key->part_count, sizeof *parts, err);
+
+    if (!parts)
+        return false;
+    for (size_t i = 0; i < key->part_count; i++) {
+        const struct column_use *use = use_of(entry, key->parts[i].column);
+
+        if (!use || use->field < 0)
+            return true;
+        parts[i] = (struct key_field){(size_t)use->field, key->parts[i].prefix};
+    }
+    *plan = (struct key_plan){key->name, parts, key->part_count};
+    return true;
+}
+
+static bool plan_keys(struct dump *dump, const struct entry *entry, struct feed *feed,
+                      struct error *err)
+{
+    struct key_plan *plans =
+        arena_allocate(&dump->arena, entry->table.keys.count, sizeof *plans, err);
+
+    if (!plans)
+        return false;
+    feed->keys = plans;
+    LIST_EACH (key, entry->table.keys) {
+        if (!plan_key(dump, entry, key, &plans[feed->key_count], err))
+            return false;
+        feed->key_count += plans[feed->key_count].part_count > 0;
+    }
+    return true;
+}
+
+/* With no rows to tell, generated columns are left out, as mysqldump would leave them. */
+static const struct schema *fix_schema(struct dump *dump, struct entry *entry, const bool *given,
+                                       struct error *err)
+{
+    const struct table *table = &entry->table;
+
+    entry->uses = arena_allocate(&dump->arena, table->columns.count, sizeof *entry->uses, err);
+    if (!entry->uses)
+        return NULL;
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const struct column *column = &table->columns.items[i];
+
+        entry->uses[i].absent =
+            given ? !given[i] && (column->generated || column->invisible) : column->generated;
+    }
+    if (!dump->options->keep_duplicates)
+        mark_key_columns(entry);
+    return shaper_schema(dump->shaper, table, entry->uses, &dump->arena, err);
+}
+
+static void warn_of_table(const struct dump *dump, const struct entry *entry)
+{
+    if (entry->untyped)
+        notify(&dump->hooks.notices,
+               "%s: table '%s' has no CREATE TABLE, so every column is a STRING; for types, give "
+               "its schema as an earlier input",
+               dump->input, entry->table.name);
+    if (entry->has_trigger)
+        notify(&dump->hooks.notices,
+               "%s: table '%s' has a trigger before its rows; a server would fire it, but dump2bq "
+               "does not",
+               dump->input, entry->table.name);
+}
+
+bool feed_open(struct dump *dump, struct entry *entry, const bool *given, struct error *err)
+{
+    struct feed *feed = arena_allocate(&dump->arena, 1, sizeof *feed, err);
+
+    if (!feed)
+        return false;
+    feed->database = entry->table.database;
+    feed->table = entry->table.name;
+    feed->schema = fix_schema(dump, entry, given, err);
+    if (!feed->schema || !plan_keys(dump, entry, feed, err))
+        return false;
+    entry->feed = feed;
+    entry->known_keys = entry->table.keys.count;
+    warn_of_table(dump, entry);
+    return true;
+}
+
+bool feed_final_schema(struct dump *dump, struct entry *entry, const struct schema **schema,
+                       struct error *err)
+{
+    bool selected = false;
+
+    *schema = NULL;
+    if (!dump_selects(dump, entry, &selected, err))
+        return false;
+    if (!selected)
+        return true;
+    if (entry->has_rows && !entry->feed)
+        return fail_usage(err,
+                          "the rows of '%s' were passed over, as it was renamed after them; "
+                          "select its earlier name too",
+                          entry->table.name);
+    if (entry->table.columns.count == 0) {
+        notify(&dump->hooks.notices, "table '%s' is left out: it has no rows and no CREATE TABLE",
+               entry->table.name);
+        return true;
+    }
+    *schema = entry->feed ? entry->feed->schema : fix_schema(dump, entry, NULL, err);
+    return *schema != NULL;
+}

@@ -1,0 +1,43 @@
+#include "dump/read.h"
+
+#include "dump/sql/reader.h"
+
+#include <inttypes.h>
+
+static bool read_by_kind(struct dump *dump, const struct member *member, struct error *err)
+{
+    switch (member->kind) {
+    case MEMBER_SQL:
+        return sql_read(dump, member, err);
+    default:
+        return fail_input(err, "not an SQL dump");
+    }
+}
+
+static bool read_and_locate(struct dump *dump, const struct member *member, struct error *err)
+{
+    const struct window *window = &dump->window;
+    bool ok = window_refill(&dump->window, err) && read_by_kind(dump, member, err);
+
+    if ((ok || err->kind == ERROR_CUT) && window->cut.kind == ERROR_CUT) {
+        *err = window->cut;
+        return false;
+    }
+    if (!ok && !dump->framer.refused && !window->failed &&
+        (err->kind == ERROR_INPUT || err->kind == ERROR_CUT))
+        error_prefix(err, "%s:%" PRIu64, dump->input, window->line);
+    return ok;
+}
+
+bool dump_read(struct dump *dump, const struct member *member, struct error *err)
+{
+    dump->input = arena_string(&dump->arena, view_of(member->name), err);
+    dump->window = (struct window){
+        .stream = member->stream,
+        .line = 1,
+        .memory = dump->window.memory,
+        .on_refill = dump->hooks.on_refill,
+        .context = dump->hooks.context,
+    };
+    return dump->input && (read_and_locate(dump, member, err) || dump_accept_cut(dump, err));
+}

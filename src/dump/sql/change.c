@@ -1,0 +1,134 @@
+/* The statements that choose, drop, rename or empty whole tables, and those that would edit rows.
+ */
+#include "dump/sql/script.h"
+
+bool run_use(struct script *script, struct lexer *lexer, struct error *err)
+{
+    struct view name;
+
+    if (!script_read_text(script, lexer, &name, NULL, err))
+        return false;
+
+    const struct database *database = catalog_database(&script->dump->catalog, name, err);
+
+    if (database)
+        script->database = script->dump->database = database->name;
+    return database != NULL;
+}
+
+static bool drop_table(struct script *script, struct lexer *lexer, bool only_temporary,
+                       struct error *err)
+{
+    struct entry *entry;
+
+    if (!script_find_table(script, lexer, false, &entry, err))
+        return false;
+    if (!entry || (only_temporary && !entry->temporary))
+        return true;
+    /* Dropping these would be right by the letter, but the inputs are surely in the wrong order. */
+    if (entry->untyped && entry->feed)
+        return refuse_late_schema(entry, err);
+    return catalog_drop(&script->dump->catalog, entry, err);
+}
+
+bool run_drop(struct script *script, struct lexer *lexer, struct error *err)
+{
+    bool temporary = accept_any(lexer, "TEMPORARY");
+    bool is_table = accept_any(lexer, "TABLE TABLES");
+    bool is_database = !is_table && accept_any(lexer, "DATABASE SCHEMA");
+
+    accept_phrase(lexer, "IF EXISTS");
+    if (!check_no_statement_within(*lexer, err))
+        return false;
+    if (is_database) {
+        const char *name = script_read_name(script, lexer, &script->dump->arena, err);
+
+        return name && catalog_drop_database(&script->dump->catalog, name, err);
+    }
+    do {
+        if (is_table && !drop_table(script, lexer, temporary, err))
+            return false;
+    } while (is_table && accept_symbol(lexer, ','));
+    return true;
+}
+
+bool run_rename(struct script *script, struct lexer *lexer, struct error *err)
+{
+    struct dump *dump = script->dump;
+
+    if (!check_no_statement_within(*lexer, err))
+        return false;
+    if (!accept_any(lexer, "TABLE TABLES"))
+        return true;
+    accept_phrase(lexer, "IF EXISTS");
+    do {
+        struct table_name name;
+        struct entry *entry;
+
+        if (!script_find_table(script, lexer, true, &entry, err) ||
+            !(accept_any(lexer, "TO") || lexer_fail(lexer, "TO", err)) ||
+            !script_read_table_name(script, lexer, &dump->arena, &name, err) ||
+            (entry && !catalog_rename(&dump->catalog, entry, name.database, name.name, err)))
+            return false;
+    } while (accept_symbol(lexer, ','));
+    return true;
+}
+
+bool run_truncate(struct script *script, struct lexer *lexer, struct error *err)
+{
+    struct entry *entry;
+
+    accept_any(lexer, "TABLE");
+    if (!script_find_table(script, lexer, true, &entry, err))
+        return false;
+    if (entry) {
+        catalog_empty(entry);
+        entry->table.first_id = 0;
+        entry->ids_lost = false;
+    }
+    return check_no_statement_within(*lexer, err);
+}
+
+/* Looks through the names before `stop` for a table that has rows to lose. */
+static bool refuse_edit(struct script *script, struct lexer lexer, const char *verb,
+                        const char *stop, struct error *err)
+{
+    if (!check_no_statement_within(lexer, err))
+        return false;
+    while (!lexer_at_end(&lexer) && !token_is_word(lexer.token, stop)) {
+        struct entry *entry = NULL;
+
+        if (lexer.token.kind != TOKEN_WORD && lexer.token.kind != TOKEN_NAME &&
+            lexer.token.kind != TOKEN_STRING)
+            lexer_next(&lexer);
+        else if (!script_find_table(script, &lexer, true, &entry, err))
+            return false;
+        if (entry && entry->feed)
+            return fail_input(err,
+                              "%s: %s changes rows that were already read; load the dump into a "
+                              "server and dump it again",
+                              entry->table.name, verb);
+    }
+    return true;
+}
+
+bool run_update(struct script *script, struct lexer *lexer, struct error *err)
+{
+    return refuse_edit(script, *lexer, "UPDATE", "SET", err);
+}
+
+bool run_delete(struct script *script, struct lexer *lexer, struct error *err)
+{
+    struct lexer bare = *lexer;
+    struct entry *entry = NULL;
+
+    while (accept_any(&bare, "LOW_PRIORITY QUICK IGNORE"))
+        continue;
+    if (accept_any(&bare, "FROM") && !script_find_table(script, &bare, true, &entry, err))
+        return false;
+    if (!entry || !lexer_at_end(&bare))
+        return refuse_edit(script, *lexer, "DELETE with a condition", "WHERE", err);
+    entry->ids_lost |= entry->has_rows;
+    catalog_empty(entry);
+    return true;
+}

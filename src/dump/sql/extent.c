@@ -1,0 +1,118 @@
+/* Finds where a statement ends, as the mysql client and the server do between them. */
+#include "dump/sql/script.h"
+
+#include "dump/sql/term.h"
+
+/* The blocks that are open in a stored program, whose semicolons do not end the statement. */
+struct blocks {
+    size_t begun;
+    size_t conditions; /* only when an IF is the whole body; inside BEGIN they need no counting */
+};
+
+/* Whether this is CREATE or ALTER of something with a body of statements. */
+static bool has_body(struct lexer lexer)
+{
+    if (!accept_any(&lexer, "CREATE ALTER"))
+        return false;
+    for (int i = 0; i < 16 && !ends_statement(lexer.token); i++, lexer_next(&lexer)) {
+        if (token_is_any(lexer.token, "TRIGGER PROCEDURE FUNCTION EVENT PACKAGE"))
+            return true;
+        if (token_is_any(lexer.token, "TABLE VIEW INDEX DATABASE SCHEMA SEQUENCE USER ROLE"))
+            return false;
+    }
+    return false;
+}
+
+static void count_blocks(struct blocks *blocks, struct token previous, const struct lexer *lexer)
+{
+    struct token token = lexer->token;
+
+    if (token_is_symbol(previous, '.') || token_is_word(previous, "END"))
+        return;
+    if (token_is_any(token, "BEGIN CASE")) {
+        blocks->begun++;
+    } else if (token_is_word(token, "IF") && blocks->begun == 0) {
+        blocks->conditions +=
+            token_is_any(previous, "ROW DO THEN ELSE") || token_is_symbol(previous, ';');
+    } else if (token_is_word(token, "END")) {
+        struct token what = lexer_peek(*lexer);
+
+        if (token_is_word(what, "IF"))
+            blocks->conditions -= blocks->conditions > 0 && blocks->begun == 0;
+        else if (!token_is_any(what, "LOOP WHILE REPEAT FOR"))
+            blocks->begun -= blocks->begun > 0;
+    }
+}
+
+/* Leaves the lexer at the delimiter or the end. `*whole` says whether nothing is left open. */
+static bool scan_statement(struct lexer *lexer, bool *whole, struct error *err)
+{
+    bool body = has_body(*lexer), delimited = lexer->delimiter.len > 0;
+    struct blocks blocks = {0};
+    struct token previous = {0};
+    size_t depth = 0;
+
+    for (; !lexer_at_end(lexer) && lexer->token.kind != TOKEN_DELIMITER; lexer_next(lexer)) {
+        if (token_is_symbol(lexer->token, ';') &&
+            !(body && (delimited || blocks.begun + blocks.conditions > 0)))
+            break;
+        depth += token_is_symbol(lexer->token, '(');
+        depth -= depth > 0 && token_is_symbol(lexer->token, ')');
+        if (depth > SQL_MAX_NESTING)
+            return fail_input(err, "a statement is nested more than %d deep", SQL_MAX_NESTING);
+        if (body && !delimited)
+            count_blocks(&blocks, previous, lexer);
+        previous = lexer->token;
+    }
+    *whole = lexer->token.kind != TOKEN_UNCLOSED && depth + blocks.begun + blocks.conditions == 0;
+    return true;
+}
+
+static bool fail_within_statement(struct error *err)
+{
+    return fail_cut(err, "the dump is cut short: it ends within this statement");
+}
+
+bool find_statement_end(struct script *script, struct view *text, struct error *err)
+{
+    struct window *window = script->window;
+
+    for (;;) {
+        struct lexer lexer = script_lexer(script);
+        bool whole;
+
+        if (!scan_statement(&lexer, &whole, err))
+            return false;
+        *text = view_between(window->pos, lexer.token.text.data);
+        if (!lexer_at_end(&lexer))
+            return true;
+        if (window->ended)
+            return (whole && !script->landmarks.by_program && !window->cut.kind) ||
+                   fail_within_statement(err);
+        if (!window_refill(window, err))
+            return false;
+    }
+}
+
+void pass_statement(struct script *script, struct view text)
+{
+    struct window *window = script->window;
+    struct lexer lexer = lexer_start(view_between(view_end(text), window->end), script->syntax,
+                                     view_of(script->delimiter));
+
+    window_advance(window, view_end(lexer.token.text));
+}
+
+bool check_no_statement_within(struct lexer lexer, struct error *err)
+{
+    for (; !lexer_at_end(&lexer); lexer_next(&lexer)) {
+        struct lexer ahead = lexer;
+
+        if (lexer.token.kind == TOKEN_WORD &&
+            (accept_phrase(&ahead, "INSERT INTO") || accept_phrase(&ahead, "INSERT IGNORE") ||
+             accept_phrase(&ahead, "REPLACE INTO") || accept_phrase(&ahead, "CREATE TABLE")))
+            return fail_input(err, "this statement lacks its semicolon: it runs on into '%s'",
+                              view_excerpt(view_between(lexer.token.text.data, lexer.end)).text);
+    }
+    return true;
+}

@@ -1,0 +1,331 @@
+#include "dump/sql/reader.h"
+
+#include "base/utf8.h"
+#include "dump/captured.h"
+#include "dump/sql/definition.h"
+
+/* Enough of a statement's start to tell what it is. */
+#define LOOKAHEAD (4 * KiB)
+
+static bool run_nothing(struct script *script, struct lexer *lexer, struct error *err)
+{
+    (void)script, (void)lexer, (void)err;
+    return true;
+}
+
+static bool run_harmless(struct script *script, struct lexer *lexer, struct error *err)
+{
+    (void)script;
+    if (accept_phrase(lexer, "NOT ATOMIC"))
+        return fail_input(err, "only a server could run a compound statement");
+    return check_no_statement_within(*lexer, err);
+}
+
+static bool run_lock(struct script *script, struct lexer *lexer, struct error *err)
+{
+    script->landmarks.tables_locked = true;
+    return check_no_statement_within(*lexer, err);
+}
+
+static bool run_unlock(struct script *script, struct lexer *lexer, struct error *err)
+{
+    script->landmarks.tables_locked = false;
+    return check_no_statement_within(*lexer, err);
+}
+
+static bool run_rollback(struct script *script, struct lexer *lexer, struct error *err)
+{
+    LIST_EACH (entry, script->dump->catalog.entries)
+        if ((*entry)->feed)
+            return fail_input(err, "ROLLBACK could undo rows that were already read");
+    return check_no_statement_within(*lexer, err);
+}
+
+static bool run_inclusion(struct script *script, struct lexer *lexer, struct error *err)
+{
+    (void)script, (void)lexer;
+    return fail_input(err, "SOURCE and LOAD DATA are not followed; take them out, and give the "
+                           "files that they name as inputs");
+}
+
+static bool run_program(struct script *script, struct lexer *lexer, struct error *err)
+{
+    (void)lexer;
+    /* Dump programs use these in versioned comments, to set up optional engines. */
+    if (view_starts_with(window_rest(script->window), "/*"))
+        return true;
+    return fail_input(err, "only a server could run CALL or EXECUTE, which may change rows");
+}
+
+static statement *statement_for(struct token word)
+{
+    static const struct {
+        const char *words;
+        statement *run;
+    } statements[] = {
+        {"SET", run_set},
+        {"CREATE", run_create},
+        {"DROP", run_drop},
+        {"ALTER", run_alter},
+        {"LOCK", run_lock},
+        {"UNLOCK", run_unlock},
+        {"USE", run_use},
+        {"RENAME", run_rename},
+        {"TRUNCATE", run_truncate},
+        {"DELETE", run_delete},
+        {"UPDATE", run_update},
+        {"CHANGE", note_binlog_position},
+        {"ROLLBACK", run_rollback},
+        {"SOURCE LOAD", run_inclusion},
+        {"CALL EXECUTE", run_program},
+        {"SHOW EXPLAIN GRANT REVOKE", run_nothing},
+        {"BEGIN START COMMIT SAVEPOINT RELEASE SELECT DO DESCRIBE DESC FLUSH ANALYZE OPTIMIZE "
+         "REPAIR CHECK CHECKSUM STOP RESET PREPARE DEALLOCATE INSTALL",
+         run_harmless},
+    };
+
+    for (size_t i = 0; i < ARRAY_LEN(statements); i++)
+        if (token_is_any(word, statements[i].words))
+            return statements[i].run;
+    return NULL;
+}
+
+static bool run_statement(struct script *script, statement *run, struct error *err)
+{
+    struct view text;
+
+    if (!find_statement_end(script, &text, err))
+        return false;
+
+    struct lexer lexer = lexer_start(text, script->syntax, (struct view){0});
+    const char *first = lexer.token.text.data;
+
+    lexer_next(&lexer);
+    if (!run(script, &lexer, err)) {
+        window_advance(script->window, lexer_at_end(&lexer) ? first : lexer.token.text.data);
+        return false;
+    }
+    pass_statement(script, text);
+    return true;
+}
+
+/* From the window's position to just before `closer`, or to the input's end. */
+static bool find_text_until(struct window *window, const char *closer, struct view *text,
+                            struct error *err)
+{
+    for (;;) {
+        struct view rest = window_rest(window);
+        const char *found =
+            rest.len < 2 ? NULL : memmem(rest.data + 1, rest.len - 1, closer, strlen(closer));
+
+        *text = found ? view_between(rest.data, found) : rest;
+        if (found || window->ended)
+            return true;
+        if (!window_refill(window, err))
+            return false;
+    }
+}
+
+static bool read_comment(struct script *script, bool is_block, struct error *err)
+{
+    struct window *window = script->window;
+    struct view comment;
+
+    window->pos += is_block;
+    if (!find_text_until(window, is_block ? "*/" : "\n", &comment, err))
+        return false;
+    if (is_block && view_end(comment) == window->end)
+        return fail_cut(err, "the dump is cut short: it ends within this comment");
+    if (!note_comment(script, view_trim(comment), err))
+        return false;
+    window_advance(window, view_end(comment) + (is_block ? 2 : 0));
+    return true;
+}
+
+/* DELIMITER is the client's own command, and ends with its line. */
+static bool read_delimiter(struct script *script, struct token word, struct error *err)
+{
+    struct view line;
+
+    window_advance(script->window, word.text.data);
+    if (!find_text_until(script->window, "\n", &line, err))
+        return false;
+
+    struct view rest =
+        view_trim((struct view){line.data + word.text.len, line.len - word.text.len});
+    struct view delimiter = {rest.data, 0};
+
+    while (delimiter.len < rest.len && !is_space(rest.data[delimiter.len]))
+        delimiter.len++;
+    if (delimiter.len == 0 || delimiter.len >= sizeof script->delimiter)
+        return fail_input(err, "expected a short delimiter, found '%s'", view_excerpt(rest).text);
+    memset(script->delimiter, 0, sizeof script->delimiter);
+    if (!view_equal(delimiter, VIEW(";")))
+        memcpy(script->delimiter, delimiter.data, delimiter.len);
+    script->window->pos = view_end(delimiter);
+    return true;
+}
+
+/* The client lets USE go without a semicolon when it has a line to itself. */
+static bool is_bare_use(struct lexer lexer)
+{
+    if (!accept_any(&lexer, "USE"))
+        return false;
+    lexer_next(&lexer);
+    return lexer.token.kind == TOKEN_WORD &&
+           memchr(lexer.last_end, '\n', (size_t)(lexer.token.text.data - lexer.last_end));
+}
+
+static bool read_statement(struct script *script, struct error *err)
+{
+    struct window *window = script->window;
+    struct lexer lexer = script_lexer(script);
+    struct token first = lexer.token;
+    statement *run = statement_for(first);
+
+    if (token_is_any(first, "INSERT REPLACE CREATE"))
+        script->landmarks.saved_settings = script->landmarks.has_saved;
+    if (token_is_any(first, "INSERT REPLACE"))
+        return read_insert(script, err);
+    script->insert.head.len = 0;
+    if (ends_statement(first) || (first.kind == TOKEN_END && window->ended)) {
+        window_advance(window, view_end(first.text));
+        return first.kind != TOKEN_END ||
+               fail_cut(err, "the dump is cut short: it ends within a statement");
+    }
+    if (token_is_word(first, "DELIMITER"))
+        return read_delimiter(script, first, err);
+    if (is_bare_use(lexer)) {
+        lexer_next(&lexer);
+
+        bool ok = run_use(script, &lexer, err);
+
+        window_advance(window, lexer.last_end);
+        return ok;
+    }
+    if (run)
+        return run_statement(script, run, err);
+    if (window->ended && view_end(first.text) == window->end && script->landmarks.by_program)
+        return fail_cut(err, "the dump is cut short: it ends within a statement");
+    return fail_input(err, "expected a MySQL statement, found '%s'",
+                      view_excerpt(view_between(first.text.data, window->end)).text);
+}
+
+static bool starts_plain_comment(struct view text)
+{
+    return view_starts_with(text, "/*M!999999") ||
+           (view_starts_with(text, "/*") && !view_starts_with(text, "/*!") &&
+            !view_starts_with(text, "/*M!"));
+}
+
+static bool read_next(struct script *script, struct error *err)
+{
+    struct window *window = script->window;
+    struct view rest = window_rest(window);
+
+    if (is_space(*rest.data)) {
+        window->line += *window->pos++ == '\n';
+        return true;
+    }
+    if (insert_repeats(script))
+        return read_insert(script, err);
+    /* Here, unlike within a statement, the dashes need no space after them. */
+    if (*rest.data == '#' || view_starts_with(rest, "--") || starts_plain_comment(rest))
+        return read_comment(script, *rest.data == '/', err);
+
+    size_t noise = view_starts_with(rest, UTF8_BOM) ? strlen(UTF8_BOM) : captured_message_len(rest);
+    struct view message = {rest.data, noise};
+
+    if (noise == 0)
+        return read_statement(script, err);
+    if (captured_message_is_error(message))
+        script->landmarks.error = view_excerpt(message);
+    window->pos += noise;
+    return true;
+}
+
+static struct script script_new(struct dump *dump, const struct charset *charset)
+{
+    struct script script = {
+        .dump = dump,
+        .window = &dump->window,
+        .rules = dump_rules(dump, REPAIR_BIT(REPAIR_NULL_MARKER)),
+        .charset_is_fixed = charset != NULL,
+        .sql_mode = "STRICT_TRANS_TABLES",
+        .time_zone = "SYSTEM",
+        .database = dump->database,
+    };
+
+    if (charset)
+        script.rules.charset = charset;
+    script.syntax = (struct sql_syntax){dump->window.crlf ? SQL_CRLF : 0, script.rules.charset};
+    return script;
+}
+
+static void script_reset(struct script *script)
+{
+    map_reset(&script->variables);
+    buffer_reset(&script->insert.head);
+    buffer_reset(&script->text);
+    buffer_reset(&script->decoded);
+    transcoder_reset(&script->transcoder);
+}
+
+static bool read_script(struct script *script, struct error *err)
+{
+    struct window *window = script->window;
+
+    for (;;) {
+        if (window_rest(window).len < LOOKAHEAD && !window_want(window, LOOKAHEAD, err))
+            return false;
+        if (window->pos == window->end)
+            return check_ending(script, err);
+        if (!read_next(script, err))
+            return false;
+    }
+}
+
+bool sql_read(struct dump *dump, const struct member *member, struct error *err)
+{
+    struct script script = script_new(dump, member->charset);
+    bool ok = true;
+
+    if (member->database) {
+        const struct database *database =
+            catalog_database(&dump->catalog, view_of(member->database), err);
+
+        ok = database != NULL;
+        script.database = ok ? database->name : NULL;
+    }
+    ok = ok && read_script(&script, err);
+    script_reset(&script);
+    return ok;
+}
+
+bool sql_read_type(struct dump *dump, struct view text, struct column *column, struct error *err)
+{
+    struct script script = script_new(dump, charset_utf8);
+    struct lexer lexer = lexer_start(text, script.syntax, (struct view){0});
+    bool ok = read_type(&script, &lexer, column, err) && settle_type(&script, column, err);
+
+    script_reset(&script);
+    return ok;
+}
+
+bool sql_note_replication(struct dump *dump, struct view text, struct error *err)
+{
+    struct script script = script_new(dump, charset_utf8);
+    struct lexer lexer = lexer_start(text, script.syntax, (struct view){0});
+    bool ok = true;
+
+    while (ok && !lexer_at_end(&lexer)) {
+        if (accept_any(&lexer, "CHANGE"))
+            ok = note_binlog_position(&script, &lexer, err);
+        else if (accept_any(&lexer, "GTID_PURGED gtid_slave_pos") && accept_symbol(&lexer, '='))
+            ok = note_gtid_set(&script, &lexer, err);
+        else
+            lexer_next(&lexer);
+    }
+    script_reset(&script);
+    return ok;
+}

@@ -1,0 +1,249 @@
+/* The schema drives the parser: each column's plan says what its value should look like, and that
+ * is read straight into the column's vector. Anything else goes through the lexer. */
+#include "dump/sql/rows.h"
+
+#include "dump/sql/quoted.h"
+#include "dump/sql/term.h"
+#include "value/quick.h"
+
+#define BINARY_PREFIX "_binary "
+
+struct row_reader {
+    const struct layout *layout;
+    struct filler *filler;
+    struct sql_syntax syntax;
+    const char *end;
+    char other_quote; /* the double quote, unless that is for names */
+    bool failed;
+    const char *fault;
+    struct error *err;
+};
+
+static ALWAYS_INLINE bool is_quote(const struct row_reader *r, char c)
+{
+    return c == '\'' || c == r->other_quote;
+}
+
+/* Each of these returns the separator after the value, or NULL if it does not apply. */
+
+static ALWAYS_INLINE const char *read_fixed(struct row_reader *r, enum step step,
+                                            const struct cell_plan *cell, const char *at,
+                                            char separator)
+{
+    struct vector *vector = cell_vector(cell, r->filler);
+    const char *end;
+
+    if (step >= STEP_DATE ? LIKELY(is_quote(r, *at)) : UNLIKELY(is_quote(r, *at))) {
+        end = quick_read(step, cell, vector, at + 1);
+        if (UNLIKELY(!end || *end++ != *at))
+            return NULL;
+    } else {
+        end = step >= STEP_DATE ? NULL : quick_read(step, cell, vector, at);
+    }
+    if (UNLIKELY(!end || *end != separator))
+        return NULL;
+    quick_keep(step, cell, r->filler, vector);
+    return end;
+}
+
+static ALWAYS_INLINE const char *read_label(struct row_reader *r, const struct cell_plan *cell,
+                                            const char *at, char separator)
+{
+    if (UNLIKELY(!is_quote(r, *at)))
+        return NULL;
+
+    struct view label = {at + 1, scan_for_either(view_between(at + 1, r->end), *at, '\\')};
+    const char *end = view_end(label);
+
+    if (UNLIKELY(end[0] != *at || end[1] != separator))
+        return NULL;
+    return quick_label(cell, cell_vector(cell, r->filler), label) ? end + 1 : NULL;
+}
+
+static ALWAYS_INLINE const char *read_string(struct row_reader *r, const struct cell_plan *cell,
+                                             const char *at, char separator)
+{
+    struct vector *vector = cell_vector(cell, r->filler);
+    size_t header = vector->strings.len;
+    bool printable = true;
+
+    if (UNLIKELY(!is_quote(r, *at) || !buffer_reserve(&vector->strings, STRING_HEADER)))
+        return NULL;
+    vector->strings.len += STRING_HEADER;
+
+    const char *end =
+        sql_unescape(&vector->strings, view_between(at, r->end), &r->syntax, &printable);
+
+    if (UNLIKELY(!end || *end != separator)) {
+        vector->strings.len = header;
+        return NULL;
+    }
+    r->failed = !quick_string(cell, r->filler, vector, header, printable, r->err);
+    return r->failed ? NULL : end;
+}
+
+static const char *pass_over(const struct row_reader *r, const char *at, char separator)
+{
+    if (is_quote(r, *at))
+        at = sql_string_end(view_between(at, r->end), &r->syntax);
+    else
+        while (is_digit(*at) || is_letter(*at) || *at == '.' || (*at == '-' && is_digit(at[1])))
+            at++;
+    return at && *at == separator ? at : NULL;
+}
+
+static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, const struct cell_plan *cell,
+                                              const char *at, char separator)
+{
+    if (cell->takes_null && load_u32(at) == load_u32("NULL") && at[4] == separator) {
+        quick_null(cell, r->filler);
+        return at + 4;
+    }
+    switch (cell->step) {
+    case STEP_INTEGER:
+        return read_fixed(r, STEP_INTEGER, cell, at, separator);
+    case STEP_DECIMAL:
+        return read_fixed(r, STEP_DECIMAL, cell, at, separator);
+    case STEP_DOUBLE:
+        return read_fixed(r, STEP_DOUBLE, cell, at, separator);
+    case STEP_DATE:
+        return read_fixed(r, STEP_DATE, cell, at, separator);
+    case STEP_DATETIME:
+        return read_fixed(r, STEP_DATETIME, cell, at, separator);
+    case STEP_LABEL:
+        return read_label(r, cell, at, separator);
+    case STEP_BYTES:
+        at += load_u64(at) == load_u64(BINARY_PREFIX) ? strlen(BINARY_PREFIX) : 0;
+        /* fall through */
+    case STEP_TEXT:
+        return read_string(r, cell, at, separator);
+    case STEP_SKIP:
+        return *at == separator ? NULL : pass_over(r, at, separator);
+    default:
+        return NULL;
+    }
+}
+
+static struct lexer lexer_at(const struct row_reader *r, const char *at)
+{
+    return lexer_start(view_between(at, r->end), r->syntax, (struct view){0});
+}
+
+/* The lexer stands after the first `values` of a row that has too few or too many. */
+static bool fail_count(const struct row_reader *r, struct lexer *lexer, size_t values)
+{
+    for (; accept_symbol(lexer, ','); values++)
+        lexer_skip_item(lexer);
+    return layout_fail_count(r->layout, values, r->err);
+}
+
+/* A wrong count is reported rather than the misfit that it causes. */
+static bool fail_cell(const struct row_reader *r, const struct cell_plan *cell, const char *at)
+{
+    struct lexer lexer = lexer_at(r, at);
+    struct error cause = *r->err;
+    size_t values = (size_t)(cell - r->layout->cells) + 1;
+
+    for (lexer_skip_item(&lexer); accept_symbol(&lexer, ','); values++)
+        lexer_skip_item(&lexer);
+    if (cause.kind == ERROR_INPUT && values != r->layout->cell_count)
+        return layout_fail_count(r->layout, values, r->err);
+    return layout_fail_at(r->layout, cell, r->err);
+}
+
+static __attribute__((noinline)) const char *
+read_generally(struct row_reader *r, const struct cell_plan *cell, const char *at, char separator)
+{
+    struct lexer lexer = lexer_at(r, at);
+    struct literal literal;
+
+    r->fault = at;
+    if (r->failed || !sql_read_value(&lexer, &r->filler->unescaped, &literal, r->err) ||
+        !cell_put(cell, r->filler, &literal, r->err))
+        fail_cell(r, cell, at);
+    else if (!token_is_symbol(lexer.token, separator))
+        fail_count(r, &lexer, (size_t)(cell - r->layout->cells) + 1);
+    else
+        return lexer.token.text.data;
+    return NULL;
+}
+
+/* `()` stands for a row of defaults. Returns its closing parenthesis. */
+static const char *read_empty_row(struct row_reader *r, const char *at)
+{
+    static const struct literal nothing = {.kind = LITERAL_DEFAULT};
+    struct lexer lexer = lexer_at(r, at);
+
+    r->fault = at;
+    if (!token_is_symbol(lexer.token, ')')) {
+        lexer_skip_item(&lexer);
+        fail_count(r, &lexer, 1);
+        return NULL;
+    }
+    for (size_t i = 0; i < r->layout->cell_count; i++) {
+        if (!cell_put(&r->layout->cells[i], r->filler, &nothing, r->err)) {
+            layout_fail_at(r->layout, &r->layout->cells[i], r->err);
+            return NULL;
+        }
+    }
+    return lexer.token.text.data;
+}
+
+static ALWAYS_INLINE const char *past_spaces(const char *at)
+{
+    while (UNLIKELY((unsigned char)*at <= ' ') && is_space(*at))
+        at++;
+    return at;
+}
+
+/* From the opening parenthesis to the closing one. */
+static ALWAYS_INLINE const char *read_row(struct row_reader *r, const char *at)
+{
+    const struct cell_plan *cell = r->layout->cells, *end = cell + r->layout->cell_count;
+
+    if (UNLIKELY(cell == end || *past_spaces(at + 1) == ')'))
+        return read_empty_row(r, at + 1);
+    for (; cell < end; cell++) {
+        char separator = cell + 1 < end ? ',' : ')';
+        const char *start = past_spaces(at + 1);
+
+        at = read_quickly(r, cell, start, separator);
+        if (UNLIKELY(!at) && !(at = read_generally(r, cell, start, separator)))
+            return NULL;
+    }
+    return at;
+}
+
+/* From just past a row to the next one, or the end. */
+static ALWAYS_INLINE const char *find_next_row(struct row_reader *r, const char *at)
+{
+    if (at == r->end)
+        return at;
+    r->fault = at = past_spaces(at);
+    if (LIKELY(*at == ',' && *(at = past_spaces(at + 1)) == '('))
+        return at;
+    error_set(r->err, ERROR_INPUT, "%s: expected one comma between rows", r->layout->table);
+    return NULL;
+}
+
+bool sql_parse_rows(const struct layout *layout, struct view *rows, struct filler *filler,
+                    struct error *err)
+{
+    struct row_reader r = {
+        .layout = layout,
+        .filler = filler,
+        .syntax = {layout->reading.flags, layout->reading.rules.charset},
+        .end = view_end(*rows),
+        .other_quote = layout->reading.flags & SQL_ANSI_QUOTES ? '\'' : '"',
+        .err = err,
+    };
+    const char *at = rows->data;
+
+    while (at && at < r.end && filler->batch.rows < filler->batch.capacity) {
+        r.fault = at;
+        at = read_row(&r, at);
+        at = at && layout_end_row(layout, filler, err) ? find_next_row(&r, at + 1) : NULL;
+    }
+    *rows = view_between(at ? at : r.fault, r.end);
+    return at != NULL;
+}

@@ -1,0 +1,277 @@
+#include "dump/sql/term.h"
+
+#include "base/encoding.h"
+#include "dump/sql/function.h"
+#include "dump/sql/quoted.h"
+
+/* A term being read. Its result is an expression until it proves to be something better. */
+struct term {
+    struct lexer *lexer;
+    struct buffer *out;
+    struct literal *literal;
+    unsigned depth;
+};
+
+static bool read_term(struct term term, struct error *err);
+
+static bool give_text(struct term term, enum literal_kind kind, const struct charset *charset,
+                      struct error *err)
+{
+    *term.literal = (struct literal){kind, buffer_view(term.out), charset};
+    return buffer_check(term.out, err);
+}
+
+static bool has_text(const struct literal *literal)
+{
+    return literal->kind == LITERAL_NUMBER || literal->kind == LITERAL_STRING ||
+           literal->kind == LITERAL_HEX;
+}
+
+/* Strings that stand side by side are one. */
+static bool read_strings(struct term term, struct error *err)
+{
+    bool printable = true;
+
+    for (; term.lexer->token.kind == TOKEN_STRING; lexer_next(term.lexer))
+        sql_unescape(term.out, term.lexer->token.text, &term.lexer->syntax, &printable);
+    return give_text(term, LITERAL_STRING, term.lexer->syntax.charset, err);
+}
+
+static bool bits_decode(struct buffer *out, struct view bits)
+{
+    unsigned byte = 0;
+
+    for (size_t i = 0; i < bits.len; i++) {
+        if (bits.data[i] != '0' && bits.data[i] != '1')
+            return false;
+        byte = (byte << 1 | (bits.data[i] == '1')) & 0xFF;
+        if ((bits.len - i) % 8 == 1)
+            buffer_append_byte(out, (char)byte);
+    }
+    return true;
+}
+
+static bool read_hex_or_bits(struct term term, struct error *err)
+{
+    struct token token = term.lexer->token;
+    bool quoted = token.text.data[1] == '\'';
+    struct view digits = {token.text.data + 2, token.text.len - 2 - quoted};
+
+    if (!(token.kind == TOKEN_HEX ? hex_decode : bits_decode)(term.out, digits) &&
+        !term.out->failed)
+        return lexer_fail(term.lexer, token.kind == TOKEN_HEX ? "hex digits" : "bits", err);
+    lexer_next(term.lexer);
+    return give_text(term, LITERAL_HEX, NULL, err);
+}
+
+static bool read_signed(struct term term, struct error *err)
+{
+    struct lexer *lexer = term.lexer;
+    bool negative = false;
+
+    while (token_is_symbol(lexer->token, '-') || token_is_symbol(lexer->token, '+')) {
+        negative ^= token_is_symbol(lexer->token, '-');
+        lexer_next(lexer);
+    }
+    if (lexer->token.kind != TOKEN_NUMBER) {
+        lexer_skip(lexer);
+        return true;
+    }
+    buffer_append(term.out, "-", negative);
+    buffer_append_view(term.out, lexer->token.text);
+    lexer_next(lexer);
+    return give_text(term, LITERAL_NUMBER, NULL, err);
+}
+
+/* Takes the term's bytes to be in `charset`, without converting them. */
+static bool read_as_charset(struct term term, const struct charset *charset, struct error *err)
+{
+    if (!read_term(term, err))
+        return false;
+    if (term.literal->kind == LITERAL_STRING || term.literal->kind == LITERAL_HEX)
+        *term.literal = (struct literal){LITERAL_STRING, term.literal->text, charset};
+    return true;
+}
+
+/* CONVERT(x USING set) and CAST(x AS JSON). Bytes are taken to be in that set; text stays the same
+ * text, unless the set is one that might lack some of it. */
+static bool read_conversion(struct term term, struct error *err)
+{
+    struct literal *literal = term.literal;
+    const struct charset *charset = NULL;
+
+    if (!read_term(term, err))
+        return false;
+    if (accept_phrase(term.lexer, "AS JSON")) {
+        charset = charset_utf8;
+    } else if (accept_any(term.lexer, "USING")) {
+        charset = charset_find(term.lexer->token.text);
+        lexer_next(term.lexer);
+    }
+    if (charset && (literal->kind == LITERAL_HEX || literal->charset == charset_binary))
+        *literal = (struct literal){LITERAL_STRING, literal->text, charset};
+    else if (charset != charset_utf8 && literal->kind != LITERAL_NULL &&
+             charset != literal->charset)
+        literal->kind = LITERAL_EXPRESSION;
+    return true;
+}
+
+static bool read_call(struct term term, sql_function *function, struct error *err)
+{
+    struct buffer texts[SQL_MAX_ARGUMENTS] = {{0}};
+    struct call call = {.syntax = term.lexer->syntax};
+    enum literal_kind fallback = LITERAL_STRING;
+    bool ok;
+
+    do {
+        struct literal *argument = &call.arguments[call.count];
+
+        ok = read_term((struct term){term.lexer, &texts[call.count], argument, term.depth}, err);
+        if (ok && !has_text(argument) && fallback != LITERAL_EXPRESSION)
+            fallback = argument->kind == LITERAL_NULL && call.count == 0 &&
+                               !token_is_symbol(term.lexer->token, ',')
+                           ? LITERAL_NULL
+                           : LITERAL_EXPRESSION;
+    } while (++call.count < SQL_MAX_ARGUMENTS && ok && accept_symbol(term.lexer, ','));
+
+    if (ok && fallback != LITERAL_STRING)
+        term.literal->kind = fallback;
+    else if (ok)
+        ok = function(&call, term.out, term.literal, err) &&
+             give_text(term, term.literal->kind, term.literal->charset, err);
+    for (size_t i = 0; i < call.count; i++)
+        buffer_reset(&texts[i]);
+    return ok;
+}
+
+/* What stands within parentheses, after a function's name or none. */
+static bool read_enclosed(struct term term, struct token name, struct error *err)
+{
+    sql_function *function = sql_function_named(name);
+    struct lexer start = *term.lexer;
+    bool ok = true;
+
+    lexer_next(term.lexer);
+    if (name.kind != TOKEN_WORD)
+        ok = read_term(term, err);
+    else if (token_is_any(name, "CONVERT CAST"))
+        ok = read_conversion(term, err);
+    else if (function)
+        ok = read_call(term, function, err);
+    if (ok && !accept_symbol(term.lexer, ')')) {
+        term.literal->kind = LITERAL_EXPRESSION;
+        *term.lexer = start;
+        lexer_skip(term.lexer);
+    }
+    return ok;
+}
+
+static const struct charset *introduced_charset(struct token word)
+{
+    if (token_is_word(word, "N"))
+        return charset_utf8;
+    if (token_is_word(word, "BINARY"))
+        return charset_binary;
+    return word.text.data[0] == '_'
+               ? charset_find((struct view){word.text.data + 1, word.text.len - 1})
+               : NULL;
+}
+
+static bool read_word(struct term term, struct error *err)
+{
+    struct token word = term.lexer->token;
+    const struct charset *charset = introduced_charset(word);
+
+    lexer_next(term.lexer);
+    if (token_is_any(word, "NULL \\N")) {
+        term.literal->kind = LITERAL_NULL;
+    } else if (token_is_any(word, "TRUE FALSE")) {
+        buffer_append_byte(term.out, token_is_word(word, "TRUE") ? '1' : '0');
+        return give_text(term, LITERAL_NUMBER, NULL, err);
+    } else if (charset) {
+        return read_as_charset(term, charset, err);
+    } else if (token_is_symbol(term.lexer->token, '(')) {
+        return read_enclosed(term, word, err);
+    } else if (token_is_word(word, "DEFAULT")) {
+        term.literal->kind = LITERAL_DEFAULT;
+    } else if (token_is_any(word, "DATE TIME TIMESTAMP") &&
+               term.lexer->token.kind == TOKEN_STRING) {
+        return read_strings(term, err);
+    }
+    return true;
+}
+
+static bool read_primary(struct term term, struct error *err)
+{
+    struct token token = term.lexer->token;
+
+    if (token.kind == TOKEN_STRING)
+        return read_strings(term, err);
+    if (token.kind == TOKEN_HEX || token.kind == TOKEN_BITS)
+        return read_hex_or_bits(term, err);
+    if (token.kind == TOKEN_WORD)
+        return read_word(term, err);
+    if (token.kind == TOKEN_NUMBER || token_is_symbol(token, '-') || token_is_symbol(token, '+'))
+        return read_signed(term, err);
+    if (token_is_symbol(token, '('))
+        return read_enclosed(term, token, err);
+    if (token.kind == TOKEN_NAME)
+        lexer_next(term.lexer);
+    return true;
+}
+
+/* `+ 0` makes a number of a string of digits. */
+static void read_suffixes(struct term term)
+{
+    struct lexer *lexer = term.lexer;
+
+    if (lexer->token.kind == TOKEN_WORD && accept_any(lexer, "COLLATE"))
+        lexer_next(lexer);
+    if (term.literal->kind == LITERAL_STRING && token_is_symbol(lexer->token, '+') &&
+        view_equal(lexer_peek(*lexer).text, VIEW("0"))) {
+        term.literal->kind = LITERAL_NUMBER;
+        lexer_next(lexer);
+        lexer_next(lexer);
+    }
+}
+
+static bool read_term(struct term term, struct error *err)
+{
+    const char *start = term.lexer->token.text.data;
+
+    *term.literal = (struct literal){.kind = LITERAL_EXPRESSION};
+    if (term.depth++ > SQL_MAX_NESTING)
+        return fail_input(err, "a value is nested more than %d deep", SQL_MAX_NESTING);
+    if (!read_primary(term, err))
+        return false;
+    read_suffixes(term);
+    if (term.literal->kind == LITERAL_EXPRESSION)
+        term.literal->text =
+            view_between(start, term.lexer->last_end > start ? term.lexer->last_end : start);
+    return true;
+}
+
+bool sql_read_term(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
+                   struct error *err)
+{
+    scratch->len = 0;
+    return read_term((struct term){lexer, scratch, literal, 0}, err);
+}
+
+bool sql_read_value(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
+                    struct error *err)
+{
+    const char *start = lexer->token.text.data;
+
+    if (!sql_read_term(lexer, scratch, literal, err))
+        return false;
+
+    const char *after_term = lexer->token.text.data;
+
+    lexer_skip_item(lexer);
+    if (lexer->token.text.data == start)
+        return lexer_fail(lexer, "a value", err);
+    if (lexer->token.text.data != after_term)
+        *literal = (struct literal){LITERAL_EXPRESSION, view_between(start, lexer->last_end), NULL};
+    return true;
+}

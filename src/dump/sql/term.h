@@ -1,0 +1,17 @@
+/* The values that SQL can spell without a server: literals, and constant functions of them. Any
+ * thread may call these. */
+#pragma once
+
+#include "dump/sql/lexer.h"
+#include "schema/table.h"
+
+#define SQL_MAX_NESTING 256
+
+/* Reads one term. Its text lies in the lexer's or in `scratch`, which is overwritten. What only a
+ * server could work out is moved past, and comes back as LITERAL_EXPRESSION. */
+bool sql_read_term(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
+                   struct error *err);
+
+/* The same for a whole item of a list, up to its comma or closing parenthesis. */
+bool sql_read_value(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
+                    struct error *err);
