@@ -1,0 +1,106 @@
+/* RFC 4180, with LF for a line's end. NULL is an empty field, and an empty string is `""`. */
+#include "base/encoding.h"
+#include "base/scan.h"
+#include "base/vec.h"
+#include "format/lines.h"
+
+/* Entry 0 holds a byte that cannot match there. */
+static const struct byte_set needing_quotes = {{[0] = '"',
+                                                BYTE_SET_MEMBER('"'),
+                                                BYTE_SET_MEMBER(','),
+                                                BYTE_SET_MEMBER('\n'),
+                                                BYTE_SET_MEMBER('\r')}};
+
+#define VEC_TEMPLATE "format/csv_template.h"
+#include "base/vec_each.h"
+
+static char *put_quoted(char *out, struct view text)
+{
+    *out++ = '"';
+    for (;;) {
+        size_t len = scan_copy_until(out, text, '"', '"').len;
+
+        out += len;
+        *out++ = '"';
+        if (len == text.len)
+            return out;
+        *out++ = '"';
+        text = view_between(text.data + len + 1, view_end(text));
+    }
+}
+
+static void append_text(struct buffer *out, struct view text)
+{
+    char *end = buffer_reserve(out, 2 * text.len + 2);
+
+    if (end)
+        buffer_commit(out,
+                      ACTIVE_KERNEL(copy_bare)(end, text) ? end + text.len : put_quoted(end, text));
+}
+
+static void append_cell(struct buffer *out, struct cursor *cursor)
+{
+    if (cursor->cell < CELL_LABEL) {
+        char *end = buffer_reserve(out, SPELL_BYTES);
+
+        if (end)
+            buffer_commit(out, cursor_spell(cursor, end));
+        return;
+    }
+
+    struct view string = cursor_string(cursor);
+
+    if (cursor->cell == CELL_BYTES && string.len > 0)
+        base64_append(out, string);
+    else
+        append_text(out, string);
+}
+
+static void append_line(struct buffer *out, struct cursor *cursors, size_t count, size_t row)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (cursors[i].present[row])
+            append_cell(out, &cursors[i]);
+        buffer_append_byte(out, i + 1 < count ? ',' : '\n');
+    }
+}
+
+static bool encode(struct encoder *encoder, const struct batch *batch, struct piece *piece,
+                   struct error *err)
+{
+    struct cursor *cursors = cursors_start(encoder, batch, err);
+
+    return cursors && lines_encode(encoder, batch, cursors, append_line, piece, err);
+}
+
+static bool start(struct writer *writer, struct error *err)
+{
+    const struct schema *schema = writer->schema;
+    struct buffer header = {0}, name = {0};
+
+    for (size_t i = 0; i < schema->count; i++) {
+        name.len = 0;
+        buffer_append_string(&name, schema->fields[i].name);
+        append_text(&header, buffer_view(&name));
+        buffer_append_byte(&header, i + 1 < schema->count ? ',' : '\n');
+    }
+
+    bool ok = buffer_check(&name, err) && buffer_check(&header, err) && lines_start(writer, err) &&
+              lines_append_text(writer, buffer_view(&header), err);
+
+    buffer_reset(&name);
+    buffer_reset(&header);
+    return ok;
+}
+
+const struct format_ops csv_ops = {
+    .extensions = {[COMPRESSION_NONE] = ".csv",
+                   [COMPRESSION_ZSTD] = ".csv.zst",
+                   [COMPRESSION_GZIP] = ".csv.gz"},
+    .row_limit = LINE_LIMIT,
+    .writer_bytes = sizeof(struct lines_writer),
+    .encode = encode,
+    .start = start,
+    .append = lines_append,
+    .finish = lines_finish,
+};
