@@ -158,7 +158,7 @@ struct manifest_table *describe_table(struct manifest *manifest,
     if (!LIST_PUSH(manifest->tables, err, (struct manifest_table){.rows = totals->rows}))
         return NULL;
     entry = &manifest->tables.items[manifest->tables.count - 1];
-    entry->tie = manifest->part.number > 0 ? finished->tie : TIE_NONE;
+    entry->tie = manifest->part.number > 0 ? finished->tie : TIE_NO_ROWS;
     if (describe_names(manifest, entry, finished->table, name, err) &&
         describe_columns(manifest, entry, finished->schema, totals, err) &&
         describe_key(entry, finished->table, err) &&

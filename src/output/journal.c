@@ -123,24 +123,32 @@ void journal_note(struct journal *journal, const char *path)
     buffer_append(&journal->unwritten, path, strlen(path) + 1);
 }
 
-bool journal_write(struct journal *journal, struct error *err)
+static bool write_record(struct store *store, const char *path, struct view record,
+                         struct error *err)
 {
-    struct view record = buffer_view(&journal->unwritten);
     struct sink *sink;
 
-    if (!buffer_check(&journal->unwritten, err))
-        return false;
-    if (record.len == 0)
-        return true;
-    journal->unwritten.len = 0;
-    /* Not put(), which would wait for the disk each time. */
-    sink = journal->store->ops->create(
-        journal->store, work_path(journal, RECORD_PREFIX, journal->records++).text, err);
+    /* In a bucket only put() has arrived when it returns. Here it would wait for the disk. */
+    if (store->remote)
+        return store->ops->put(store, path, record, NULL, err);
+    sink = store->ops->create(store, path, err);
     if (sink && sink->write(sink, record, err))
         return sink->finish(sink, crc32c_update(0, record), err);
     if (sink)
         sink->abort(sink);
     return false;
+}
+
+bool journal_write(struct journal *journal, struct error *err)
+{
+    struct view record = buffer_view(&journal->unwritten);
+
+    if (!buffer_check(&journal->unwritten, err))
+        return false;
+    journal->unwritten.len = 0;
+    return record.len == 0 ||
+           write_record(journal->store, work_path(journal, RECORD_PREFIX, journal->records++).text,
+                        record, err);
 }
 
 const char *journal_scratch_path(struct journal *journal, struct arena *arena, struct error *err)

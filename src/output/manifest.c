@@ -4,6 +4,7 @@
 #include "store/crc32c.h"
 
 const char *const tie_names[TIE_COUNT] = {
+    [TIE_NO_ROWS] = "no_rows",
     [TIE_NONE] = "none",
     [TIE_GENERATED_IDS] = "generated_ids",
     [TIE_REPEATED_KEYS] = "repeated_keys",
@@ -80,7 +81,7 @@ static json_t *table_json(const struct manifest_table *table)
     json = json_with_text(json, "content", table->increment.after ? "increment" : "full");
     if (table->increment.column)
         json = json_with(json, "increment", increment_json(&table->increment));
-    if (table->tie != TIE_NONE)
+    if (table->tie != TIE_NO_ROWS)
         json = json_with_text(json, "tie", tie_names[table->tie]);
     json = json_with_text(json, "schema", table->schema);
     json = json_with_text(json, "repair_log", table->repair_log);

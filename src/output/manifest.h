@@ -28,8 +28,9 @@ struct increment {
     bool overlaps;       /* rows at the mark, or with no value, are sent again */
 };
 
-/* Why the rows of a table are right only if one process has read them all. */
+/* Why the rows that a part has read of a table are right only if no other part has any. */
 enum tie {
+    TIE_NO_ROWS, /* it has read none, not even ones that a filter dropped */
     TIE_NONE,
     TIE_GENERATED_IDS,
     TIE_REPEATED_KEYS,

@@ -142,7 +142,7 @@ static bool fold_parts(struct merge *merge, struct error *err)
             return fail_at(err, "%s: part %u/%u", merge->store->name, number, count);
     }
     LIST_EACH (table, merge->merger.manifest->tables)
-        table->tie = TIE_NONE;
+        table->tie = TIE_NO_ROWS;
     return manifest_each_file(merge->merger.manifest, check_size, merge, err);
 }
 

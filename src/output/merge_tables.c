@@ -28,8 +28,7 @@ static bool check_same_job(const struct manifest *whole, const struct manifest *
     if (!same_text(part->part.options, whole->part.options))
         return fail_input(err,
                           "it was run with other options than part 1: %s, not %s; run it again",
-                          view_excerpt(view_of(part->part.options)).text,
-                          view_excerpt(view_of(whole->part.options)).text);
+                          part->part.options, whole->part.options);
     return (part->tables.count == whole->tables.count &&
             part->inputs.count == whole->inputs.count) ||
            fail_input(err, "it has other tables than part 1; convert this dump in one run");
@@ -92,7 +91,7 @@ static bool check_can_join(const struct manifest_table *merged, const struct man
                            const struct manifest_file *schema, const struct manifest_file *other,
                            struct error *err)
 {
-    enum tie tie = merged->tie ? merged->tie : table->tie;
+    enum tie tie = merged->tie != TIE_NONE ? merged->tie : table->tie;
 
     if (schema->crc32c != other->crc32c || schema->bytes != other->bytes ||
         merged->columns.count != table->columns.count)
@@ -159,10 +158,10 @@ static bool add_table(const struct fold *fold, struct manifest_table *merged,
         !same_text(merged->schema, table->schema))
         return fail_input(err,
                           "part 1 has another table in its place; convert this dump in one run");
-    if (table->rows == 0 && sources->schema.file.path)
+    if (table->tie == TIE_NO_ROWS && table->rows == 0 && sources->schema.file.path)
         return true;
     if (!find_file(fold, table->schema, &schema, err) ||
-        (merged->rows == 0
+        (merged->tie == TIE_NO_ROWS
              ? !copy_columns(fold->whole, merged, table, err)
              : !check_can_join(merged, table, &sources->schema.file, &schema.file, err)))
         return false;
