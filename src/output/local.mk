@@ -17,4 +17,7 @@ libdump2bq_a_SOURCES += \
 	src/output/tally.c src/output/tally.h \
 	src/output/verify.c src/output/verify.h
 
+tests_unit_run_SOURCES += \
+	tests/unit/output_test.c
+
 dist_man_MANS += man/dump2bq-manifest.5
