@@ -56,6 +56,7 @@ bool catalog_find(struct catalog *catalog, const char *database, const char *nam
 static bool set_name(struct catalog *catalog, const struct table *table, struct entry *value,
                      struct error *err)
 {
+    catalog->changes++;
     return make_full_key(catalog, table->database, table->name, err) &&
            map_put(&catalog->by_full_name, buffer_view(&catalog->key), value, err);
 }

@@ -36,6 +36,7 @@ struct catalog {
     struct map by_folded_name;
     struct map databases;
     struct buffer key;
+    size_t changes; /* counts all that is done to any table, other than adding rows */
 };
 
 /* The table that the name means; `*entry` is NULL if there is none. Dumps disagree with themselves

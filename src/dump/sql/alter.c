@@ -343,6 +343,7 @@ bool run_alter(struct script *script, struct lexer *lexer, struct error *err)
     struct alteration a = {script, lexer, entry, &entry->table};
 
     entry->revision++;
+    script->dump->catalog.changes++;
     ok = !drops_repeats || may_change_rows(&a, err);
     do {
         ok = ok && apply_clause(&a, err);

@@ -82,6 +82,7 @@ bool run_truncate(struct script *script, struct lexer *lexer, struct error *err)
     if (!script_find_table(script, lexer, true, &entry, err))
         return false;
     if (entry) {
+        script->dump->catalog.changes++;
         catalog_empty(entry);
         entry->table.first_id = 0;
         entry->ids_lost = false;
@@ -103,6 +104,7 @@ static bool refuse_edit(struct script *script, struct lexer lexer, const char *v
             lexer_next(&lexer);
         else if (!script_find_table(script, &lexer, true, &entry, err))
             return false;
+        script->dump->catalog.changes += entry != NULL;
         if (entry && entry->feed)
             return fail_input(err,
                               "%s: %s changes rows that were already read; load the dump into a "
@@ -128,6 +130,7 @@ bool run_delete(struct script *script, struct lexer *lexer, struct error *err)
         return false;
     if (!entry || !lexer_at_end(&bare))
         return refuse_edit(script, *lexer, "DELETE with a condition", "WHERE", err);
+    script->dump->catalog.changes++;
     entry->ids_lost |= entry->has_rows;
     catalog_empty(entry);
     return true;
