@@ -79,7 +79,8 @@ static bool list_tables(struct conversion *conversion, struct error *err)
     LIST_EACH (item, conversion->dump->catalog.entries) {
         struct entry *entry = *item;
         struct finished_table table = {.table = &entry->table,
-                                       .rows = pipeline_rows_of(entry->feed)};
+                                       .rows = pipeline_rows_of(entry->feed),
+                                       .tie = pipeline_tie_of(entry->feed)};
 
         if (!feed_final_schema(conversion->dump, entry, &table.schema, err) ||
             (table.schema && !LIST_PUSH(conversion->tables, err, table)))

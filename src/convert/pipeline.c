@@ -15,6 +15,7 @@ struct ledger {
     struct table_output *rows;
     uint64_t rows_parsed;
     uint64_t last_id;
+    enum tie tie;
     struct key_set *keys;
     const struct key_plan *repeated_key;
     uint64_t repeating_row;
@@ -101,6 +102,13 @@ static bool deliver(struct pipeline *pipeline, struct ledger *ledger, const stru
                          pipeline->benches->format ? &parcel->piece : NULL, &parcel->tally, err);
 }
 
+static enum tie tie_of(const struct job *job)
+{
+    if (job->needs_ids)
+        return TIE_GENERATED_IDS;
+    return job->frame.key_check == KEYS_CHECKED ? TIE_REPEATED_KEYS : TIE_NONE;
+}
+
 static bool commit(void *context, size_t thread, size_t slot, struct error *err)
 {
     struct pipeline *pipeline = context;
@@ -108,8 +116,11 @@ static bool commit(void *context, size_t thread, size_t slot, struct error *err)
     const struct frame *frame = &job->frame;
     struct ledger *ledger = ledger_of(pipeline, frame->feed, err);
 
-    if (!ledger ||
-        (job->needs_ids && !job_run(job, &pipeline->benches[thread], &ledger->last_id, err)))
+    if (!ledger)
+        return false;
+    if (ledger->tie == TIE_NO_ROWS || ledger->tie == TIE_NONE)
+        ledger->tie = tie_of(job);
+    if (job->needs_ids && !job_run(job, &pipeline->benches[thread], &ledger->last_id, err))
         return false;
     ledger->last_id = job->last_id > ledger->last_id ? job->last_id : ledger->last_id;
     for (size_t i = 0; i < job->parcel_count; i++) {
@@ -181,6 +192,13 @@ struct table_output *pipeline_rows_of(const struct feed *feed)
     const struct ledger *ledger = feed ? feed->consumer : NULL;
 
     return ledger ? ledger->rows : NULL;
+}
+
+enum tie pipeline_tie_of(const struct feed *feed)
+{
+    const struct ledger *ledger = feed ? feed->consumer : NULL;
+
+    return ledger ? ledger->tie : TIE_NO_ROWS;
 }
 
 void pipeline_free(struct pipeline *pipeline)

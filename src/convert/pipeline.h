@@ -15,5 +15,6 @@ bool pipeline_take(struct pipeline *pipeline, struct frame *frame, struct error 
 bool pipeline_drain(struct pipeline *pipeline, struct error *err);
 /* Once drained: where the feed's rows went. NULL if it had none. */
 struct table_output *pipeline_rows_of(const struct feed *feed);
+enum tie pipeline_tie_of(const struct feed *feed);
 /* Accepts NULL. */
 void pipeline_free(struct pipeline *pipeline);
