@@ -158,9 +158,12 @@ void catalog_reset(struct catalog *catalog)
     buffer_reset(&catalog->key);
 }
 
-bool refuse_late_schema(const struct entry *entry, struct error *err)
+bool refuse_second_definition(const struct entry *entry, struct error *err)
 {
-    return fail_input(
-        err, "the rows of '%s' came before its definition; give the schema as the first input",
-        entry->table.name);
+    if (entry->untyped)
+        return fail_input(
+            err, "the rows of '%s' came before its definition; give the schema as the first input",
+            entry->table.name);
+    return fail_input(err, "table '%s' is defined again, with no DROP TABLE, after its rows",
+                      entry->table.name);
 }

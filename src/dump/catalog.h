@@ -52,8 +52,8 @@ bool catalog_rename(struct catalog *catalog, struct entry *entry, const char *da
 /* Forgets the rows, as TRUNCATE does. */
 void catalog_empty(struct entry *entry);
 
-/* For an untyped table that is then defined. Always false. */
-bool refuse_late_schema(const struct entry *entry, struct error *err);
+/* For a table that has rows already. Always false. */
+bool refuse_second_definition(const struct entry *entry, struct error *err);
 
 /* Made on first use. */
 struct database *catalog_database(struct catalog *catalog, struct view name, struct error *err);

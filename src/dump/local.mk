@@ -27,4 +27,13 @@ libdump2bq_a_SOURCES += \
 	src/dump/sql/syntax.h \
 	src/dump/sql/term.c src/dump/sql/term.h \
 	src/dump/sql/type.c \
-	src/dump/window.c src/dump/window.h
+	src/dump/window.c src/dump/window.h \
+	src/dump/xml/document.h \
+	src/dump/xml/filter.c src/dump/xml/filter.h \
+	src/dump/xml/markup.c src/dump/xml/markup.h \
+	src/dump/xml/markup_template.h \
+	src/dump/xml/parser.c src/dump/xml/parser.h \
+	src/dump/xml/reader.c src/dump/xml/reader.h \
+	src/dump/xml/record.c src/dump/xml/record.h \
+	src/dump/xml/rows.c src/dump/xml/rows.h \
+	src/dump/xml/structure.c

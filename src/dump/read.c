@@ -1,6 +1,7 @@
 #include "dump/read.h"
 
 #include "dump/sql/reader.h"
+#include "dump/xml/reader.h"
 
 #include <inttypes.h>
 
@@ -9,6 +10,8 @@ static bool read_by_kind(struct dump *dump, const struct member *member, struct 
     switch (member->kind) {
     case MEMBER_SQL:
         return sql_read(dump, member, err);
+    case MEMBER_XML:
+        return xml_read(dump, member, err);
     default:
         return fail_input(err, "not an SQL dump");
     }

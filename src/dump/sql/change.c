@@ -27,7 +27,7 @@ static bool drop_table(struct script *script, struct lexer *lexer, bool only_tem
         return true;
     /* Dropping these would be right by the letter, but the inputs are surely in the wrong order. */
     if (entry->untyped && entry->feed)
-        return refuse_late_schema(entry, err);
+        return refuse_second_definition(entry, err);
     return catalog_drop(&script->dump->catalog, entry, err);
 }
 

@@ -93,14 +93,6 @@ static bool read_definition(struct script *script, struct lexer *lexer, struct t
            settle_table(script, table, err);
 }
 
-static bool refuse_second_definition(const struct entry *old, struct error *err)
-{
-    if (old->untyped)
-        return refuse_late_schema(old, err);
-    return fail_input(err, "table '%s' is made again, with no DROP TABLE, after it was given rows",
-                      old->table.name);
-}
-
 struct creation {
     bool replace;
     bool temporary;
