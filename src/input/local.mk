@@ -1,0 +1,11 @@
+libdump2bq_a_SOURCES += \
+	src/input/content.c src/input/content.h \
+	src/input/decoder.c src/input/decoder.h \
+	src/input/file_name.c src/input/file_name.h \
+	src/input/gzip.c \
+	src/input/input.c src/input/input.h \
+	src/input/peek.c src/input/peek.h \
+	src/input/sniff.c src/input/sniff.h \
+	src/input/unicode.c \
+	src/input/unpack.c src/input/unpack.h \
+	src/input/zstd.c

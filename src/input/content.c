@@ -1,0 +1,97 @@
+#include "input/content.h"
+
+#include "base/utf8.h"
+#include "input/decoder.h"
+#include "input/unpack.h"
+
+/* A download is sometimes compressed twice; a file can be made to decompress to itself. */
+#define MAX_LAYERS 4
+#define TAR_MAGIC_AT 257
+
+typedef struct stream *decompressor(struct stream *source, struct error *err);
+
+static bool has_at(struct view head, size_t at, struct view magic)
+{
+    return head.len >= at + magic.len && memcmp(head.data + at, magic.data, magic.len) == 0;
+}
+
+/* pzstd starts with a frame that decoders skip. */
+static bool is_zstd(struct view head)
+{
+    return has_at(head, 0, VIEW("\x28\xB5\x2F\xFD")) ||
+           (has_at(head, 1, VIEW("\x2A\x4D\x18")) && (head.data[0] & 0xF0) == 0x50);
+}
+
+static decompressor *decompressor_for(struct view head)
+{
+    if (has_at(head, 0, VIEW("\x1F\x8B\x08")) && (head.len == 3 || !(head.data[3] & 0xE0)))
+        return gzip_decoder_new;
+    if (is_zstd(head))
+        return zstd_decoder_new;
+    if (has_at(head, 0, VIEW("BZh")) &&
+        (has_at(head, 4, VIEW("1AY&SY")) || has_at(head, 4, VIEW("\x17\x72\x45\x38\x50\x90"))))
+        return bzip2_decoder_new;
+    if (has_at(head, 0, VIEW("\xFD\x37zXZ\0")))
+        return xz_decoder_new;
+    return NULL;
+}
+
+static bool is_archive(struct view head)
+{
+    return has_at(head, 0, VIEW("PK\3\4")) || has_at(head, 0, VIEW("PK\5\6")) ||
+           has_at(head, TAR_MAGIC_AT, VIEW("ustar\0")) ||
+           has_at(head, TAR_MAGIC_AT, VIEW("ustar  \0"));
+}
+
+static struct peek *pass_mark(struct content *content, struct view head, struct error *err)
+{
+    const struct {
+        struct view bytes;
+        const char *encoding;
+    } marks[] = {
+        {VIEW(UTF8_BOM), NULL},         {VIEW("\xFF\xFE\0\0"), "UTF-32LE"},
+        {VIEW("\xFF\xFE"), "UTF-16LE"}, {VIEW("\0\0\xFE\xFF"), "UTF-32BE"},
+        {VIEW("\xFE\xFF"), "UTF-16BE"},
+    };
+    struct peek *bytes = content->bytes;
+
+    for (size_t i = 0; i < ARRAY_LEN(marks); i++) {
+        if (!has_at(head, 0, marks[i].bytes))
+            continue;
+        content->unicode = true;
+        peek_skip(bytes, marks[i].bytes.len);
+        if (!marks[i].encoding)
+            break;
+        return peek_new(unicode_decoder_new(&bytes->stream, marks[i].encoding, err), err);
+    }
+    return bytes;
+}
+
+bool content_open(struct content *content, struct stream *stored, bool verbatim, struct error *err)
+{
+    *content = (struct content){.bytes = peek_new(stored, err)};
+    for (int layers = 0; content->bytes; layers++) {
+        struct view head = peek_ahead(content->bytes, CONTENT_HEAD);
+        decompressor *decompress = decompressor_for(head);
+
+        if (!decompress) {
+            content->archive = is_archive(head);
+            if (!verbatim)
+                content->bytes = pass_mark(content, head, err);
+            break;
+        }
+        if (layers == MAX_LAYERS) {
+            content_close(content);
+            return fail_input(err, "the file is compressed more than %d times over", MAX_LAYERS);
+        }
+        content->compressed = true;
+        content->bytes = peek_new(decompress(&content->bytes->stream, err), err);
+    }
+    return content->bytes != NULL;
+}
+
+void content_close(struct content *content)
+{
+    peek_close(content->bytes);
+    content->bytes = NULL;
+}

@@ -1,0 +1,29 @@
+/* A stream whose start can be looked at before it is read. Past what was looked at, reads go
+ * straight from the source to the caller's memory. */
+#pragma once
+
+#include "base/buffer.h"
+#include "store/stream.h"
+
+struct peek {
+    struct stream stream;
+    struct stream *source;
+    struct buffer ahead;
+    size_t served; /* of `ahead` */
+    bool ended;
+    struct error failure; /* met while looking ahead, and owed to whoever reads that far */
+    uint64_t given;       /* all that has been read */
+    uint64_t promised;    /* an end before this many bytes is a cut */
+};
+
+/* Owns `source`, even on failure. Given NULL it returns NULL, so that streams can be stacked. */
+struct peek *peek_new(struct stream *source, struct error *err);
+/* Accepts NULL. */
+void peek_close(struct peek *peek);
+
+/* The unread bytes in hand, padded: at least `want`, unless the source ends or fails first. */
+struct view peek_ahead(struct peek *peek, size_t want);
+/* Drops bytes that peek_ahead() has shown. */
+void peek_skip(struct peek *peek, size_t len);
+/* False if looking ahead ran into a failure. */
+bool peek_check(const struct peek *peek, struct error *err);
