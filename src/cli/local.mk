@@ -22,7 +22,6 @@ dump2bq_SOURCES += \
 	src/cli/verify_command.c
 
 # Until every module that the commands call is there.
-dump2bq_LDFLAGS = -no-pie -Wl,--warn-unresolved-symbols
 
 # The program writes its own completions, so they cannot fall behind its options.
 bash_completion = $(DESTDIR)$(datadir)/bash-completion/completions/dump2bq

@@ -69,7 +69,8 @@ static bool make_parcels(struct job *job, struct workbench *bench, struct error 
     return true;
 }
 
-bool job_run(struct job *job, struct workbench *bench, const uint64_t *last_id, struct error *err)
+bool job_convert(struct job *job, struct workbench *bench, const uint64_t *last_id,
+                 struct error *err)
 {
     job->parcel_count = 0;
     job->last_id = last_id ? *last_id : 0;

@@ -32,6 +32,7 @@ struct workbench {
 
 /* `last_id` is the table's highest AUTO_INCREMENT value so far, or NULL if that is not yet known.
  */
-bool job_run(struct job *job, struct workbench *bench, const uint64_t *last_id, struct error *err);
+bool job_convert(struct job *job, struct workbench *bench, const uint64_t *last_id,
+                 struct error *err);
 void job_reset(struct job *job);
 void workbench_reset(struct workbench *bench);

@@ -36,7 +36,7 @@ static bool work(void *context, size_t thread, size_t slot, struct error *err)
 {
     struct pipeline *pipeline = context;
     struct job *job = &pipeline->jobs[slot];
-    bool ok = interrupt_check(err) && job_run(job, &pipeline->benches[thread], NULL, err);
+    bool ok = interrupt_check(err) && job_convert(job, &pipeline->benches[thread], NULL, err);
 
     if (job->frame.bytes.len > LARGEST_KEPT_FRAME)
         workbench_reset(&pipeline->benches[thread]);
@@ -120,7 +120,7 @@ static bool commit(void *context, size_t thread, size_t slot, struct error *err)
         return false;
     if (ledger->tie == TIE_NO_ROWS || ledger->tie == TIE_NONE)
         ledger->tie = tie_of(job);
-    if (job->needs_ids && !job_run(job, &pipeline->benches[thread], &ledger->last_id, err))
+    if (job->needs_ids && !job_convert(job, &pipeline->benches[thread], &ledger->last_id, err))
         return false;
     ledger->last_id = job->last_id > ledger->last_id ? job->last_id : ledger->last_id;
     for (size_t i = 0; i < job->parcel_count; i++) {

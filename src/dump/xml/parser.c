@@ -136,8 +136,8 @@ static bool push(struct xml_parser *parser, struct markup piece, struct error *e
            buffer_check(&parser->values, err);
 }
 
-bool xml_parse(struct xml_parser *parser, struct markup piece, struct xml_event *event,
-               struct error *err)
+bool xml_feed(struct xml_parser *parser, struct markup piece, struct xml_event *event,
+              struct error *err)
 {
     parser->event = (struct xml_event){.depth = parser->depth};
     if (piece.kind == PIECE_DOCTYPE)
@@ -171,7 +171,7 @@ struct view xml_attribute(const struct xml_parser *parser, const char *name)
     return (struct view){0};
 }
 
-struct view xml_text(const struct xml_parser *parser)
+struct view xml_element_text(const struct xml_parser *parser)
 {
     return buffer_view(&parser->text);
 }

@@ -22,12 +22,12 @@ struct xml_parser *xml_parser_new(bool crlf, bool utf8, struct error *err);
 void xml_parser_free(struct xml_parser *parser);
 
 /* Remarks are passed over, and a DOCTYPE is refused. */
-bool xml_parse(struct xml_parser *parser, struct markup piece, struct xml_event *event,
-               struct error *err);
+bool xml_feed(struct xml_parser *parser, struct markup piece, struct xml_event *event,
+              struct error *err);
 
 /* These give the dump's own bytes, padded, and valid until the next piece. */
 
 /* Of the element just opened, by its name without any prefix. No data if it has none. */
 struct view xml_attribute(const struct xml_parser *parser, const char *name);
 /* All the text since the last element was opened. */
-struct view xml_text(const struct xml_parser *parser);
+struct view xml_element_text(const struct xml_parser *parser);

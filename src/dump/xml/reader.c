@@ -145,7 +145,7 @@ static bool read_tag(struct document *document, struct markup piece, struct erro
 
     if (!document->parser)
         document->parser = xml_parser_new(document->window->crlf, is_utf8(document), err);
-    if (!document->parser || !xml_parse(document->parser, piece, &event, err))
+    if (!document->parser || !xml_feed(document->parser, piece, &event, err))
         return false;
     document->depth = event.depth - event.closed;
     return (!event.opened || open_element(document, event.opened, event.depth, err)) &&

@@ -43,8 +43,8 @@ static bool follow(struct record *record, const struct xml_parser *parser, struc
     if (event.opened && !open_field(record, parser, err))
         return false;
     return !event.closed || record->fields.count == 0 ||
-           keep(record, xml_text(parser), &record->fields.items[record->fields.count - 1].value,
-                err);
+           keep(record, xml_element_text(parser),
+                &record->fields.items[record->fields.count - 1].value, err);
 }
 
 static bool read_pieces(struct record *record, struct xml_parser *parser, struct view *text,
@@ -59,7 +59,7 @@ static bool read_pieces(struct record *record, struct xml_parser *parser, struct
             return fail_input(err, "'%s' stands outside any field",
                               view_excerpt(view_trim(piece.text)).text);
         if ((!is_text || depth == FIELD_DEPTH) &&
-            !(xml_parse(parser, piece, &event, err) && follow(record, parser, event, err)))
+            !(xml_feed(parser, piece, &event, err) && follow(record, parser, event, err)))
             return false;
         *text = view_between(view_end(piece.text), view_end(*text));
         depth = event.depth - event.closed;
