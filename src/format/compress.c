@@ -18,10 +18,10 @@ struct zstd_tuning {
 };
 
 static const struct zstd_tuning zstd_tunings[CONTENT_COUNT] = {
-    [CONTENT_TEXT] = {1, 0, 0},
-    [CONTENT_NUMBERS] = {-1, 0, 0},
-    [CONTENT_PACKED] = {-1, 0, 0},
-    [CONTENT_RECORDS] = {-1, 0, 0},
+    [CONTENT_TEXT] = {1, 7, 12},
+    [CONTENT_NUMBERS] = {1, 6, 12},
+    [CONTENT_PACKED] = {1, 7, 10},
+    [CONTENT_RECORDS] = {1, 7, 13},
 };
 
 struct deflater {
@@ -153,5 +153,15 @@ bool compress_whole(struct compressor *compressor, enum content content, struct 
     if (!compress_part(compressor, content, bytes, out, err))
         return false;
     buffer_append(out, ending.bytes, sizeof ending.bytes);
+    return buffer_check(out, err);
+}
+
+bool compress_numbers(struct compressor *compressor, const struct stride *stride, struct view bytes,
+                      struct buffer *out, struct error *err)
+{
+    if (compressor->compression != COMPRESSION_ZSTD || compressor->level != 0 ||
+        !stride_pays(bytes, stride))
+        return compress_whole(compressor, CONTENT_NUMBERS, bytes, out, err);
+    stride_append_frame(out, bytes, stride);
     return buffer_check(out, err);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "format/format.h"
+#include "format/stride.h"
 
 /* What the bytes are. Unless the user gives a level, this decides how hard to look for matches. */
 enum content {
@@ -37,3 +38,6 @@ bool compress_part(struct compressor *compressor, enum content content, struct v
 /* Appends a stream that stands alone: as above, but a whole gzip member. */
 bool compress_whole(struct compressor *compressor, enum content content, struct view bytes,
                     struct buffer *out, struct error *err);
+/* The same for padded bytes that end with an array of numbers. */
+bool compress_numbers(struct compressor *compressor, const struct stride *stride, struct view bytes,
+                      struct buffer *out, struct error *err);

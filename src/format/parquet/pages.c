@@ -8,22 +8,18 @@
 #define PAGE_VALUE_BYTES (MiB - 32 * KiB)
 #define PAGE_ROWS (128 * KiB)
 
-static bool append_page(struct encoder *encoder, struct page_header header, enum content content,
-                        struct view body, struct chunk *chunk, struct buffer *out,
-                        struct error *err)
+/* Appends the page whose `plain_bytes` have been compressed into `encoder->packed`. */
+static bool append_page(struct encoder *encoder, struct page_header header, struct chunk *chunk,
+                        struct buffer *out, struct error *err)
 {
     size_t start = out->len;
 
-    encoder->packed.len = 0;
-    if (!compress_whole(&encoder->compressor, content, body, &encoder->packed, err))
-        return false;
-    header.plain_bytes = body.len;
     header.stored_bytes = encoder->packed.len;
     if (max_size(header.plain_bytes, header.stored_bytes) > INT32_MAX)
         return fail_input(err,
                           "a value is over 2 GiB, which Parquet cannot hold; try --format csv");
     page_header_append(out, &header);
-    chunk->plain_bytes += out->len - start + body.len;
+    chunk->plain_bytes += out->len - start + header.plain_bytes;
     buffer_append_view(out, buffer_view(&encoder->packed));
     chunk->stored_bytes += out->len - start;
     return buffer_check(out, err);
@@ -38,11 +34,13 @@ bool dictionary_page_append(struct encoder *encoder, const struct field *field, 
     if (layout.dictionary == DICTIONARY_NONE)
         return true;
     header.count = dictionary_count(field, layout, chunk);
-    encoder->plain.len = 0;
+    encoder->plain.len = encoder->packed.len = 0;
     dictionary_append(&encoder->plain, field, layout, header.count);
+    header.plain_bytes = encoder->plain.len;
     return buffer_check(&encoder->plain, err) &&
-           append_page(encoder, header, CONTENT_TEXT, buffer_view(&encoder->plain), chunk, out,
-                       err);
+           compress_whole(&encoder->compressor, CONTENT_TEXT, buffer_view(&encoder->plain),
+                          &encoder->packed, err) &&
+           append_page(encoder, header, chunk, out, err);
 }
 
 static size_t value_bytes(const struct field *field)
@@ -87,11 +85,52 @@ static struct slice take_page(const struct field *field, struct slice *rest)
     return page;
 }
 
-static enum content content_of(struct layout layout)
+/* The high bytes that the least and the greatest value share are those of every value. */
+static size_t varying_bytes(const struct chunk *chunk, size_t width)
+{
+    const char *min = (const char *)&chunk->min, *max = (const char *)&chunk->max;
+
+    while (width > 0 && min[width - 1] == max[width - 1])
+        width--;
+    return width;
+}
+
+static bool compress_body(struct encoder *encoder, struct layout layout, const struct chunk *chunk,
+                          size_t count, struct view body, struct error *err)
 {
     if (layout.dictionary != DICTIONARY_NONE || layout.type == PHYSICAL_BOOLEAN)
-        return CONTENT_PACKED;
-    return layout.type == PHYSICAL_BYTE_ARRAY ? CONTENT_TEXT : CONTENT_NUMBERS;
+        return compress_whole(&encoder->compressor, CONTENT_PACKED, body, &encoder->packed, err);
+    if (layout.type == PHYSICAL_BYTE_ARRAY)
+        return compress_whole(&encoder->compressor, CONTENT_TEXT, body, &encoder->packed, err);
+
+    struct stride stride = {
+        .count = count,
+        .width = layout.width,
+        .varying = varying_bytes(chunk, layout.width),
+        .big_endian = layout.type == PHYSICAL_FIXED_LEN_BYTE_ARRAY,
+    };
+
+    return compress_numbers(&encoder->compressor, &stride, body, &encoder->packed, err);
+}
+
+/* The strings of a required field are a page's body as they stand. */
+static bool make_body(struct buffer *scratch, const struct field *field, struct layout layout,
+                      const struct chunk *chunk, const struct slice *slice, struct view *body,
+                      struct error *err)
+{
+    *body = slice->values;
+    if (field->required && field->storage == STORAGE_STRING)
+        return true;
+
+    char *start = buffer_reserve(scratch, page_room(slice));
+
+    if (!start)
+        return fail_memory(err);
+
+    char *values = field->required ? start : put_levels(start, slice);
+
+    *body = view_between(start, put_values(values, field, layout, chunk, slice));
+    return true;
 }
 
 static bool append_data_page(struct encoder *encoder, const struct field *field,
@@ -103,18 +142,14 @@ static bool append_data_page(struct encoder *encoder, const struct field *field,
         .encoding = layout.dictionary == DICTIONARY_NONE ? ENCODING_PLAIN : ENCODING_RLE_DICTIONARY,
         .count = slice->rows,
     };
+    struct view body;
 
-    encoder->plain.len = 0;
-
-    char *start = buffer_reserve(&encoder->plain, page_room(slice)), *end = start;
-
-    if (!start)
-        return fail_memory(err);
-    if (!field->required)
-        end = put_levels(end, slice);
-    end = put_values(end, field, layout, chunk, slice);
-    return append_page(encoder, header, content_of(layout), view_between(start, end), chunk, out,
-                       err);
+    encoder->plain.len = encoder->packed.len = 0;
+    if (!make_body(&encoder->plain, field, layout, chunk, slice, &body, err) ||
+        !compress_body(encoder, layout, chunk, slice->count, body, err))
+        return false;
+    header.plain_bytes = body.len;
+    return append_page(encoder, header, chunk, out, err);
 }
 
 /* Only strings can make a row too long, and most batches have too few bytes to need a look. */

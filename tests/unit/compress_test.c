@@ -1,0 +1,103 @@
+#include "format/gzip.h"
+#include "format/stride.h"
+#include "random.h"
+
+#include <criterion/criterion.h>
+#include <zstd.h>
+
+static void append_noise(struct buffer *out, struct random *random, size_t len)
+{
+    for (size_t i = 0; i < len; i++)
+        buffer_append_byte(out, (char)random_below(random, 256));
+}
+
+static void append_array(struct buffer *out, struct random *random, const struct stride *stride)
+{
+    for (size_t i = 0; i < stride->count; i++) {
+        if (!stride->big_endian)
+            append_noise(out, random, stride->varying);
+        buffer_append(out, "the bytes that all values share", stride->width - stride->varying);
+        if (stride->big_endian)
+            append_noise(out, random, stride->varying);
+    }
+}
+
+static void check_frame(struct random *random, struct stride stride)
+{
+    struct buffer bytes = {0}, frame = {0}, back = {0};
+    size_t levels = random_below(random, 2) * random_below(random, 300);
+
+    append_noise(&bytes, random, levels);
+    append_array(&bytes, random, &stride);
+    cr_assert(stride_pays(buffer_view(&bytes), &stride));
+    stride_append_frame(&frame, buffer_view(&bytes), &stride);
+    back.len = ZSTD_decompress(buffer_reserve(&back, bytes.len), bytes.len, frame.data, frame.len);
+    cr_assert(view_equal(buffer_view(&back), buffer_view(&bytes)),
+              "%zu of width %zu, %zu varying: %s", stride.count, stride.width, stride.varying,
+              ZSTD_getErrorName(back.len));
+    cr_assert_leq(frame.len, levels + stride.count * stride.varying + 200);
+    buffer_reset(&bytes);
+    buffer_reset(&frame);
+    buffer_reset(&back);
+}
+
+/* The counts lie around the limits of a sequence count's forms, and of a block. */
+Test(stride, frames_read_back_with_libzstd)
+{
+    static const size_t counts[] = {65, 129, 130, 4098, 4099, 0x7F01, 0x7F02};
+    struct random random = {1};
+
+    for (size_t width = 4; width <= 32; width++) {
+        for (size_t i = 0; i < ARRAY_LEN(counts); i++) {
+            size_t varying = 1 + random_below(&random, min_size(width - 3, 8));
+
+            check_frame(&random,
+                        (struct stride){counts[i], width, varying, random_below(&random, 2)});
+        }
+    }
+}
+
+Test(stride, leaves_to_libzstd_what_it_does_better)
+{
+    static const struct {
+        const char *why;
+        uint64_t run, distinct, step;
+        size_t varying;
+    } cases[] = {
+        {"runs", 10, 200, 1, 1},
+        {"few distinct values", 1, 7, 0x12345678, 4},
+        {"mostly far shorter than the longest", 1, 1000, 1, 5},
+        {"too few bytes in common", 1, 1000, 0x123456789, 6},
+        {"all equal", 1, 1, 1, 0},
+    };
+
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        struct stride stride = {1000, sizeof(uint64_t), cases[i].varying, false};
+        struct buffer bytes = {0};
+
+        for (uint64_t row = 0; row < stride.count; row++) {
+            uint64_t value = row / cases[i].run % cases[i].distinct * cases[i].step;
+
+            buffer_append(&bytes, &value, sizeof value);
+        }
+        cr_expect_not(stride_pays(buffer_view(&bytes), &stride), "%s", cases[i].why);
+        buffer_reset(&bytes);
+    }
+}
+
+Test(gzip, sums_join_at_any_split)
+{
+    struct random random = {2};
+    struct buffer bytes = {0};
+
+    append_noise(&bytes, &random, 5000);
+    for (size_t split = 0; split <= bytes.len; split += 125) {
+        struct gzip_sum sum =
+            gzip_sum_join(gzip_sum_of((struct view){bytes.data, split}),
+                          gzip_sum_of((struct view){bytes.data + split, bytes.len - split}));
+
+        cr_expect_eq(sum.crc, gzip_sum_of(buffer_view(&bytes)).crc);
+        cr_expect_eq(sum.len, bytes.len);
+    }
+    buffer_reset(&bytes);
+}
