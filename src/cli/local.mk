@@ -21,8 +21,6 @@ dump2bq_SOURCES += \
 	src/cli/summary.c src/cli/summary.h \
 	src/cli/verify_command.c
 
-# Until every module that the commands call is there.
-
 # The program writes its own completions, so they cannot fall behind its options.
 bash_completion = $(DESTDIR)$(datadir)/bash-completion/completions/dump2bq
 zsh_completion = $(DESTDIR)$(datadir)/zsh/site-functions/_dump2bq

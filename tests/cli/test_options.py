@@ -33,10 +33,11 @@ def test_format_and_compression(program, arguments, shard, compression, magic):
 
 def test_level(program):
     def size(level):
-        arguments = ("--compression", "zstd", "--level", level)
-        return program.convert(*arguments, stdin=counted(3000)).table()["shards"][0]["bytes"]
+        output = program.convert("--level", level, stdin=dump, form="avro")
+        return output.table()["shards"][0]["bytes"]
 
-    assert size(15) < size(1)
+    dump = table("t", "x text", *(f"'{line.encode().hex()}'" for line in SHOP.read_text().splitlines()))
+    assert size(19) < size(1)
 
 
 @pytest.mark.parametrize("size", ["16K", "16kb", "16KiB", "16384", "0.015625M"])

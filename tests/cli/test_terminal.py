@@ -105,8 +105,8 @@ def test_binary_is_not_written_to_a_terminal(program, arguments):
 
 
 def test_rows_on_a_terminal_come_without_a_bar(program):
-    shown = on_terminal(program, SHOP, "-t", "orders", "-o", "-")
-    assert shown.startswith('{"order_id"')
+    shown = on_terminal(program, SHOP, "-t", "products", "-o", "-")
+    assert shown.startswith('{"id"')
     assert bars(shown) == []
 
 
@@ -116,7 +116,7 @@ def test_standard_output_takes_one_table(program):
     assert "--table" in program.run(SHOP, "-o", "-", status=2).stderr
 
 
-@pytest.mark.parametrize("arguments", [["-t", "orders", "-o", "-"], ["inspect"], ["--help"]])
+@pytest.mark.parametrize("arguments", [["-t", "products", "-o", "-"], ["inspect"], ["--help"]])
 def test_a_closed_pipe_ends_the_run_quietly(program, arguments):
     reader, writer = os.pipe()
     os.close(reader)
