@@ -102,12 +102,13 @@ static const struct deviation ujis[] = {
     .leads = {{0x8E, 0x8E}, {0xA1, 0xFE}}, .tails = {{0xA1, 0xFE}}, .long_form = LONG_FORM_EUC_JP
 
 const struct charset_rules charset_rules[] = {
-    {.charset = {"utf8mb4", CHARSET_UTF8, false}, .aliases = {"utf8mb3", "utf8"}},
-    {.charset = {"binary", CHARSET_BINARY, false}},
+    {.charset = {"utf8mb4", CHARSET_UTF8, false}, .has_all_planes = true},
+    {.charset = {"binary", CHARSET_BINARY, false}, .has_all_planes = true},
+    {.charset = {"utf8mb3", CHARSET_UTF8, false}, .aliases = {"utf8"}},
     {.charset = {"ucs2", CHARSET_WIDE, false}},
-    {.charset = {"utf16", CHARSET_WIDE, false}, .aliases = {"utf-16be"}},
-    {.charset = {"utf16le", CHARSET_WIDE, false}},
-    {.charset = {"utf32", CHARSET_WIDE, false}, .aliases = {"utf-32be"}},
+    {.charset = {"utf16", CHARSET_WIDE, false}, .aliases = {"utf-16be"}, .has_all_planes = true},
+    {.charset = {"utf16le", CHARSET_WIDE, false}, .has_all_planes = true},
+    {.charset = {"utf32", CHARSET_WIDE, false}, .aliases = {"utf-32be"}, .has_all_planes = true},
     {SINGLE("armscii8", "ARMSCII-8"), .deviations = armscii8},
     {SINGLE("ascii", "ASCII"), .aliases = {"us-ascii"}},
     {SINGLE("cp1250", "CP1250"), .aliases = {"windows-1250"}},
@@ -139,7 +140,7 @@ const struct charset_rules charset_rules[] = {
     {MULTI("eucjpms", "EUC-JP-MS", false), EUC_JP_PAIRS, .deviations = eucjpms},
     {MULTI("euckr", "CP949", false), EUC_KR_PAIRS, .aliases = {"cp949"}},
     {MULTI("gb18030", "GB18030", true), GBK_PAIRS, .long_form = LONG_FORM_GB18030,
-     .deviations = gb18030},
+     .deviations = gb18030, .has_all_planes = true},
     {MULTI("gb2312", "EUC-CN", false), EUC_CN_PAIRS, .aliases = {"euc-cn"}},
     {MULTI("gbk", "GBK", true), GBK_PAIRS, .aliases = {"cp936"}, .deviations = gbk},
     {MULTI("sjis", "SJIS", true), SJIS_PAIRS, .aliases = {"shift_jis"}, .deviations = sjis},
@@ -167,7 +168,7 @@ static bool names_match(struct view given, const char *known)
     return !*known;
 }
 
-const struct charset *charset_find(struct view name)
+const struct charset *charset_of_column(struct view name)
 {
     for (const struct charset_rules *set = charset_rules; set < charset_rules + CHARSET_COUNT;
          set++) {
@@ -180,13 +181,20 @@ const struct charset *charset_find(struct view name)
     return NULL;
 }
 
+const struct charset *charset_find(struct view name)
+{
+    const struct charset *charset = charset_of_column(name);
+
+    return charset && charset->kind == CHARSET_UTF8 ? charset_utf8 : charset;
+}
+
 const struct charset *charset_of_collation(struct view collation)
 {
     size_t len = 0;
 
     while (len < collation.len && collation.data[len] != '_')
         len++;
-    return charset_find((struct view){collation.data, len});
+    return charset_of_column((struct view){collation.data, len});
 }
 
 const struct charset *charset_at(size_t index)

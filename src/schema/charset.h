@@ -22,6 +22,8 @@ extern const struct charset *const charset_binary;
 
 /* By MySQL's name or a common one ("UTF-8", "cp1252"), in any letter case. NULL if unknown. */
 const struct charset *charset_find(struct view name);
+/* The same for a column's set. It tells utf8mb3, which holds less, from `charset_utf8`. */
+const struct charset *charset_of_column(struct view name);
 /* The set that a collation such as latin1_swedish_ci belongs to. NULL if unknown. */
 const struct charset *charset_of_collation(struct view collation);
 /* For suggestions: each set in turn, then NULL. */
@@ -42,3 +44,9 @@ struct transcoder {
 bool transcode(struct transcoder *transcoder, const struct charset *charset, struct view text,
                struct buffer *out, bool *valid, struct error *err);
 void transcoder_reset(struct transcoder *transcoder);
+
+/* Sets `*holds` to whether the set has every character of padded, valid UTF-8 `text`. Fails as
+ * transcode() does. */
+bool charset_holds(const struct charset *charset, struct view text, bool *holds, struct error *err);
+/* Whether it has all of Unicode. */
+bool charset_holds_all(const struct charset *charset);

@@ -1,10 +1,11 @@
-/* What charset.c knows of each character set, for transcode.c alone. All of it is constant. */
+/* What charset.c knows of each character set, for the files beside it. All of it is constant. */
 #pragma once
 
 #include "schema/charset.h"
 
-#define CHARSET_COUNT 40
+#define CHARSET_COUNT 41
 #define NO_CHARACTER 0xFFFD
+#define HIGH_BITS 0x8080808080808080
 
 /* Byte sequences that the server reads otherwise than iconv does. A sequence is its bytes as one
  * big-endian number. They stand for consecutive characters, or all for NO_CHARACTER. */
@@ -31,6 +32,7 @@ struct charset_rules {
     enum long_form long_form;
     struct byte_range leads[2], tails[3];
     bool replaces_ascii;
+    bool has_all_planes;
 };
 
 extern const struct charset_rules charset_rules[CHARSET_COUNT];
@@ -38,6 +40,12 @@ extern const struct charset_rules charset_rules[CHARSET_COUNT];
 static inline const struct charset_rules *charset_rules_of(const struct charset *charset)
 {
     return (const struct charset_rules *)charset;
+}
+
+/* Of eight bytes, of which some have a bit set. */
+static inline size_t first_high_byte(uint64_t bytes)
+{
+    return (size_t)__builtin_ctzll(bytes) / 8;
 }
 
 static inline bool byte_in_range(uint8_t byte, struct byte_range range)

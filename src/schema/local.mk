@@ -4,6 +4,7 @@ libdump2bq_a_SOURCES += \
 	src/schema/names.c src/schema/names.h \
 	src/schema/pattern.c src/schema/pattern.h \
 	src/schema/repair.c src/schema/repair.h \
+	src/schema/repertoire.c \
 	src/schema/schema.c src/schema/schema.h \
 	src/schema/shape.c src/schema/shape.h \
 	src/schema/table.c src/schema/table.h \

@@ -6,7 +6,6 @@
 #include <iconv.h>
 #include <stdatomic.h>
 
-#define HIGH_BITS 0x8080808080808080
 #define EUC_ROW 94
 
 /* A character of the Basic Multilingual Plane: its UTF-8, with the length in the top byte. */
@@ -137,7 +136,7 @@ static inline size_t copy_ascii(char *to, const char *from, size_t len)
 
         store_u64(to + at, word);
         if (word & HIGH_BITS)
-            return min_size(at + (size_t)__builtin_ctzll(word & HIGH_BITS) / 8, len);
+            return min_size(at + first_high_byte(word & HIGH_BITS), len);
     }
     return len;
 }

@@ -40,7 +40,7 @@ Test(charset, is_found_by_any_usual_name)
         cr_expect_str_eq(charset_find(view_of(cases[i][0]))->name, cases[i][1]);
     cr_expect_null(charset_find(VIEW("")));
     cr_expect_null(charset_find(VIEW("latin11")));
-    cr_expect_eq(charset_of_collation(VIEW("utf8_general_ci")), charset_utf8);
+    cr_expect_str_eq(charset_of_collation(VIEW("utf8_general_ci"))->name, "utf8mb3");
     cr_expect_eq(charset_of_collation(VIEW("binary")), charset_binary);
     cr_expect_null(charset_of_collation(VIEW("uca1400_ai_ci")));
 }
@@ -81,6 +81,30 @@ Test(charset, converts_as_the_server_does)
         cr_expect_eq(convert_given(charset_find(view_of(cases[i].charset))),
                      !strstr(cases[i].want, "\uFFFD"), "case %zu", i);
         cr_expect(view_equal(buffer_view(&got), view_of(cases[i].want)), "case %zu", i);
+    }
+}
+
+Test(charset, knows_which_characters_it_has)
+{
+    static const struct {
+        const char *charset, *has, *lacks;
+    } cases[] = {
+        {"latin1", "plain words, é and €", "ł"},   {"ascii", "a", "é"},   {"ujis", "東ｱ丂", "한"},
+        {"utf8mb3", "東 and plain words", "🙂"}, {"ucs2", "é", "🙂"}, {"gbk", "中", "🙂"},
+    };
+
+    for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
+        const struct charset *charset = charset_of_column(view_of(cases[i].charset));
+        struct error err;
+        bool holds;
+
+        given.len = 0;
+        buffer_printf(&given, "%s%s", cases[i].has, cases[i].lacks);
+        cr_expect(charset_holds(charset, buffer_view(&given), &holds, &err) && !holds, "case %zu",
+                  i);
+        given.len = strlen(cases[i].has);
+        cr_expect(charset_holds(charset, buffer_view(&given), &holds, &err) && holds, "case %zu",
+                  i);
     }
 }
 

@@ -32,7 +32,7 @@ bool read_charset_option(struct script *script, struct lexer *lexer, const struc
     if (!script_read_text(script, lexer, &name, NULL, err))
         return false;
     if (!is_collation) {
-        *charset = charset_find(name);
+        *charset = charset_of_column(name);
         *collation = NULL;
         return *charset || fail_input(err, "'%s' is not a character set", view_excerpt(name).text);
     }
