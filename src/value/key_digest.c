@@ -12,6 +12,7 @@ struct part_reader {
     const struct vector *vector;
     uint32_t prefix;
     size_t index;
+    size_t repair; /* the first in the batch that is not for an earlier row */
     const char *cursor;
     bool is_text;
     struct collation collation;
@@ -45,6 +46,38 @@ static uint64_t digest_wide(const struct field *field, const struct wide *value)
     return hash_bytes((struct view){(const char *)value, sizeof *value});
 }
 
+/* A FLOAT goes out with all the digits it was given, but the server compares those that it kept. */
+static uint64_t digest_double(const struct field *field, double value)
+{
+    if (field->source.type.kind == MYSQL_FLOAT)
+        value = (float)value;
+    return value == 0 ? 0 : load_u64(&value);
+}
+
+/* To the server, what a repair has made NULL here is a value like any other. False for a true NULL.
+ * Hidden fields have no record of repairs, so all the bad dates of one count as the same. */
+static bool digest_absent(struct part_reader *reader, const struct batch *batch, size_t row,
+                          uint64_t *digest)
+{
+    size_t field = (size_t)(reader->field - batch->schema->fields);
+
+    *digest = 0;
+    while (reader->repair < batch->repairs.count && batch->repairs.items[reader->repair].row < row)
+        reader->repair++;
+    for (size_t i = reader->repair; i < batch->repairs.count && batch->repairs.items[i].row == row;
+         i++) {
+        const struct repaired_cell *cell = &batch->repairs.items[i];
+
+        if (cell->field != field)
+            continue;
+        if (cell->repair == REPAIR_INVALID_DATE)
+            *digest = hash_bytes(
+                (struct view){batch->originals.data + cell->original_at, cell->original_len});
+        return true;
+    }
+    return !reader->field->source.nullable;
+}
+
 static uint64_t digest_next(struct part_reader *reader)
 {
     const struct vector *vector = reader->vector;
@@ -56,7 +89,7 @@ static uint64_t digest_next(struct part_reader *reader)
     case STORAGE_LABEL:
         return (uint64_t)vector->integers[index];
     case STORAGE_DOUBLE:
-        return vector->doubles[index] == 0 ? 0 : load_u64(&vector->doubles[index]);
+        return digest_double(reader->field, vector->doubles[index]);
     case STORAGE_WIDE:
         return digest_wide(reader->field, &vector->wides[index]);
     default:
@@ -77,7 +110,6 @@ static bool digest_key(const struct key_plan *key, const struct batch *batch, ch
     char *numbers = out + sizeof(uint64_t), *whole = numbers + batch->rows * sizeof(uint64_t);
 
     store_u64(out, batch->rows);
-    memset(numbers, 0, batch->rows * sizeof(uint64_t));
     memset(whole, 1, batch->rows);
     for (const struct key_field *part = key->parts; part < key->parts + key->part_count; part++) {
         const struct field *field = &batch->schema->fields[part->field];
@@ -94,13 +126,13 @@ static bool digest_key(const struct key_plan *key, const struct batch *batch, ch
             return false;
         for (size_t row = 0; row < batch->rows; row++) {
             char *slot = numbers + row * sizeof(uint64_t);
+            uint64_t digest;
 
-            if (!vector->present[row])
+            if (vector->present[row])
+                digest = digest_next(&reader);
+            else if (!digest_absent(&reader, batch, row, &digest))
                 whole[row] = 0;
-            else if (part == key->parts)
-                store_u64(slot, digest_next(&reader));
-            else
-                store_u64(slot, combine(load_u64(slot), digest_next(&reader)));
+            store_u64(slot, part == key->parts ? digest : combine(load_u64(slot), digest));
         }
     }
     return buffer_check(scratch, err);

@@ -82,7 +82,8 @@ static bool keys_clash(const char *collation, uint32_t prefix, const char *first
 {
     struct field fields[] = {
         {.storage = STORAGE_INTEGER},
-        {.storage = STORAGE_STRING, .source = {.type.kind = MYSQL_VARCHAR, .collation = collation}},
+        {.storage = STORAGE_STRING,
+         .source = {.type.kind = MYSQL_VARCHAR, .collation = collation, .nullable = true}},
     };
     const struct schema schema = {fields, 2, .count_with_hidden = 2};
     const struct key_plan key = {"both", (struct key_field[]){{0, 0}, {1, prefix}}, 2};
