@@ -12,6 +12,7 @@ libdump2bq_a_SOURCES += \
 	src/cloud/google_upload.c src/cloud/google_upload.h \
 	src/cloud/http.c src/cloud/http.h \
 	src/cloud/json.h \
+	src/cloud/prefetch.c src/cloud/prefetch.h \
 	src/cloud/remote.c src/cloud/remote.h \
 	src/cloud/remote_store.c src/cloud/remote_store.h \
 	src/cloud/retry.c src/cloud/retry.h \
@@ -24,3 +25,6 @@ libdump2bq_a_SOURCES += \
 	src/cloud/upload.c src/cloud/upload.h \
 	src/cloud/url.c src/cloud/url.h \
 	src/cloud/xml.c src/cloud/xml.h
+
+dist_man_MANS += man/dump2bq-cloud.7
+tests_unit_run_SOURCES += tests/unit/cloud_test.c

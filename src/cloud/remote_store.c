@@ -1,12 +1,14 @@
 #include "cloud/remote_store.h"
 
 #include "cloud/download.h"
+#include "cloud/prefetch.h"
 #include "cloud/retry.h"
 
 struct remote_store {
     struct store store;
     struct bucket *bucket;
     struct uploader *uploader;
+    struct prefetch prefetch;
     char *prefix; /* empty, or ends in '/' */
     char *name;
 };
@@ -72,7 +74,7 @@ static struct stream *remote_open_file(struct store *store, const char *path, st
 
     if (object_init(&object, remote, path, err)) {
         uploader_wait_for(remote->uploader, object.name);
-        stream = remote->bucket->ops->download(remote->bucket, object.key, err);
+        stream = prefetch_download(&remote->prefetch, remote->bucket, object.key, err);
     }
     if (stream && !download_wait(stream, object.name, &facts, err)) {
         stream->close(stream);
@@ -80,6 +82,17 @@ static struct stream *remote_open_file(struct store *store, const char *path, st
     }
     object_reset(&object);
     return stream;
+}
+
+static bool remote_expect(struct store *store, const char *path, uint64_t size, struct error *err)
+{
+    struct remote_store *remote = (struct remote_store *)store;
+    struct object object;
+    bool ok = object_init(&object, remote, path, err) &&
+              prefetch_expect(&remote->prefetch, object.key, size, err);
+
+    object_reset(&object);
+    return ok;
 }
 
 static struct sink *remote_create(struct store *store, const char *path, struct error *err)
@@ -163,6 +176,7 @@ static void remote_close(struct store *store)
 {
     struct remote_store *remote = (struct remote_store *)store;
 
+    prefetch_reset(&remote->prefetch);
     uploader_free(remote->uploader);
     remote->bucket->ops->close(remote->bucket);
     free(remote->prefix);
@@ -189,7 +203,8 @@ struct store *remote_store_new(struct bucket *bucket, const char *prefix, const 
                                          .move = remote_move,
                                          .remove = remote_remove,
                                          .sync = remote_sync,
-                                         .close = remote_close};
+                                         .close = remote_close,
+                                         .expect = remote_expect};
     struct remote_store *remote = allocate(1, sizeof *remote, err);
     int prefix_len = len_without_final_slashes(prefix);
 

@@ -19,7 +19,7 @@
 static struct {
     pthread_mutex_t lock;
     bool started;
-    CURL *idle[32];
+    CURL *idle[64];
     size_t count;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
 

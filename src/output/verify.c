@@ -59,6 +59,11 @@ static bool visit_file(void *context, const struct manifest_file *file, struct e
     return true;
 }
 
+static bool expect_file(void *store, const struct manifest_file *file, struct error *err)
+{
+    return store_expect(store, file->path, file->bytes, err);
+}
+
 bool verify_output(struct store *store, const struct manifest *manifest,
                    const struct notices *notices, struct verdict *verdict, struct error *err)
 {
@@ -66,5 +71,6 @@ bool verify_output(struct store *store, const struct manifest *manifest,
         .sink.write = measure, .store = store, .notices = notices, .verdict = verdict};
 
     *verdict = (struct verdict){0};
-    return manifest_each_file(manifest, visit_file, &inspector, err);
+    return manifest_each_file(manifest, expect_file, store, err) &&
+           manifest_each_file(manifest, visit_file, &inspector, err);
 }

@@ -2,6 +2,11 @@
 
 #define COPY_STEP (256 * KiB)
 
+bool store_expect(struct store *store, const char *path, uint64_t size, struct error *err)
+{
+    return !store->ops->expect || store->ops->expect(store, path, size, err);
+}
+
 bool store_copy(struct store *store, const char *path, struct sink *sink, struct error *err)
 {
     struct buffer block = {0};

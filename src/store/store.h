@@ -55,7 +55,13 @@ struct store_ops {
      * there are no such locks, as in a bucket. Claims on different shares, numbered from 1, can
      * stand together; share 0 is the whole. */
     bool (*claim)(struct store *store, unsigned share, enum occupancy *found, struct error *err);
+    /* NULL where opening a file costs little. See store_expect(). */
+    bool (*expect)(struct store *store, const char *path, uint64_t size, struct error *err);
 };
+
+/* Says that a file is likely to be opened, after those already expected, and will not be written
+ * before that. A remote store then fetches small ones ahead. */
+bool store_expect(struct store *store, const char *path, uint64_t size, struct error *err);
 
 /* Writes a whole file to `sink`, and calls nothing else of it. */
 bool store_copy(struct store *store, const char *path, struct sink *sink, struct error *err);
