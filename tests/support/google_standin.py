@@ -22,6 +22,7 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from support.discovery import Method
 from support.loopback import Refusal, Reply, Server, ranged
+from support.program import NOWHERE
 
 PROJECT = "test-project"
 ACCOUNT = f"loader@{PROJECT}.iam.gserviceaccount.com"
@@ -92,6 +93,7 @@ class GoogleStandIn(Server):
     def __init__(self):
         super().__init__()
         self.buckets = {"lake": {}}  # bucket -> name -> StoredObject
+        self.root = "gs://lake"
         self.sessions = {}
         self.tokens = set()  # clear it to expire them
         self.token_seconds = 3600
@@ -101,6 +103,7 @@ class GoogleStandIn(Server):
         self.session_url = self.url
         self.serial = itertools.count(1)
         self.routes = []
+        self.serve("storage.buckets.get", self.get_bucket)
         self.serve("storage.objects.get", self.get_object)
         self.serve("storage.objects.list", self.list_objects)
         self.serve("storage.objects.delete", self.delete_object)
@@ -152,6 +155,21 @@ class GoogleStandIn(Server):
             "token_uri": f"{self.url}/token",
         }
 
+    def client_credentials(self, monkeypatch):
+        """For Google's own clients: a token that they have got from here by a signed request.
+
+        They are given the bare token, since with a service account's credentials they also look up
+        its allowed locations at Google. A dead proxy keeps any other such call on loopback."""
+        from google.auth.transport.requests import Request
+        from google.oauth2 import credentials, service_account
+
+        for name, value in {"http": NOWHERE, "https": NOWHERE, "no": "127.0.0.1"}.items():
+            monkeypatch.setenv(f"{name}_proxy", value)
+        scopes = ["https://www.googleapis.com/auth/cloud-platform"]
+        account = service_account.Credentials.from_service_account_info(self.service_account(), scopes=scopes)
+        account.refresh(Request())
+        return credentials.Credentials(account.token)
+
     def attach(self, program):
         """Points the program's Google endpoints here, and gives it a service account's key."""
         key = program.write("google-key.json", json.dumps(self.service_account()))
@@ -164,6 +182,9 @@ class GoogleStandIn(Server):
 
     def put(self, name, data, bucket="lake", encoding=None):
         self.buckets[bucket][name] = StoredObject(data, next(self.serial), encoding)
+
+    def delete(self, name, bucket="lake"):
+        del self.buckets[bucket][name]
 
     def files(self, prefix="", bucket="lake"):
         """The bytes of each object under `prefix`, by the rest of its name."""
@@ -255,6 +276,10 @@ class GoogleStandIn(Server):
             raise refusal(404, "notFound", "The specified bucket does not exist.")
         return self.buckets[name]
 
+    def get_bucket(self, request):
+        self.bucket(request.params["bucket"])
+        return {"kind": "storage#bucket", "name": request.params["bucket"], "location": "US"}
+
     def find(self, bucket, name, generation=None):
         found = self.bucket(bucket).get(name)
         if not found or generation not in (None, str(found.generation)):
@@ -306,12 +331,15 @@ class GoogleStandIn(Server):
         """Takes two calls for an object over one chunk unit, as the service may."""
         params = request.params
         source = self.find(params["sourceBucket"], params["sourceObject"])
+        size, target = str(len(source.data)), (params["destinationBucket"], params["destinationObject"])
         if len(source.data) > CHUNK_UNIT and params.get("rewriteToken") != "go on+":
-            return {"done": False, "rewriteToken": "go on+"}
-        self.put(params["destinationObject"], source.data, params["destinationBucket"])
+            return {"done": False, "objectSize": size, "totalBytesRewritten": "0", "rewriteToken": "go on+"}
+        self.put(target[1], source.data, target[0])
         return {
             "done": True,
-            "resource": self.describe(params["destinationBucket"], params["destinationObject"]),
+            "objectSize": size,
+            "totalBytesRewritten": size,
+            "resource": self.describe(*target),
         }
 
 
