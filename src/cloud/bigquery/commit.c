@@ -52,7 +52,7 @@ static bool prepare_table(struct task *task, struct error *err)
     if (!task->table)
         return bigquery_create_table(&task->loader->client, task->plan->target, task->definition,
                                      &task->table, err);
-    if (task->plan->commit != COMMIT_REPLACE && !table_has_rows(task->table) &&
+    if (task->plan->commit != COMMIT_REPLACE && (task->undone || !table_has_rows(task->table)) &&
         !patch(task, json_pack("{s:{s:o}}", "labels", LABEL_LIFE, new_life()), err))
         return false;
     return json_array_size(task->added) == 0 || add_columns(task, err);

@@ -51,7 +51,7 @@ int mark_compare(const char *a, const char *b)
 json_t *labels_after(const struct table_plan *table)
 {
     const struct increment *increment = &table->source->increment;
-    const char *mark = increment->through ? increment->through : increment->after;
+    const char *mark = increment_end(increment);
 
     if (!mark)
         return json_pack("{s:s, s:n, s:n}", LABEL_LOAD, table->digest.text, LABEL_MARK,

@@ -24,6 +24,12 @@ struct label mark_of_label(const char *label);
 /* For two marks of one column: integers of any size, or dates and times with any fraction. */
 int mark_compare(const char *a, const char *b);
 
+/* The mark that a table has after the increment, or NULL. */
+static inline const char *increment_end(const struct increment *increment)
+{
+    return increment->through ? increment->through : increment->after;
+}
+
 /* The labels of a table that has had this load, with null for those that must go. NULL when out of
  * memory. */
 json_t *labels_after(const struct table_plan *table);

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "cloud/bigquery/resource.h"
 #include "cloud/bigquery/task.h"
+#include "cloud/thread.h"
 
 /* A task, or one group of its shards. */
 struct item {
@@ -76,6 +77,7 @@ static bool side_by_side(struct run *run, step *action, const item_list *items, 
 {
     size_t wanted = min_size(run->jobs, items->count), started = 0;
     pthread_t *threads = allocate(wanted + 1, sizeof *threads, err);
+    struct error ignored;
 
     if (!threads)
         return false;
@@ -83,7 +85,7 @@ static bool side_by_side(struct run *run, step *action, const item_list *items, 
     run->items = items;
     run->next = 0;
     /* This thread works too, so one that cannot be started only makes the run slower. */
-    while (started + 1 < wanted && pthread_create(&threads[started], NULL, work, run) == 0)
+    while (started + 1 < wanted && network_thread_start(&threads[started], work, run, &ignored))
         started++;
     work(run);
     while (started > 0)

@@ -1,6 +1,7 @@
 #include "cloud/bigquery/statement.h"
 
 #include "cloud/bigquery/definition.h"
+#include "cloud/bigquery/labels.h"
 #include "cloud/bigquery/quote.h"
 #include "cloud/bigquery/resource.h"
 
@@ -149,7 +150,7 @@ void statement_check_order(struct buffer *out, const struct table_plan *table)
         append_mark(out, table, increment->after);
         buffer_append_string(out, " AND ");
     }
-    append_mark(out, table, exact || !increment->through ? increment->after : increment->through);
+    append_mark(out, table, exact ? increment->after : increment_end(increment));
     buffer_append_string(out, "\nAS ");
     append_message(out, table, "this output is out of order, or an increment before it is missing");
 }

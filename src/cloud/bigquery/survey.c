@@ -58,7 +58,7 @@ static bool check_follows(const struct task *task, const char *reached, bool fro
 {
     const struct increment *increment = &task->plan->source->increment;
     int start = mark_compare(increment->after, reached);
-    int end = mark_compare(increment->through ? increment->through : increment->after, reached);
+    int end = mark_compare(increment_end(increment), reached);
 
     if (start > 0 && !task->loaded)
         return refuse_gap(increment, reached, err);
@@ -72,42 +72,59 @@ static bool check_follows(const struct task *task, const char *reached, bool fro
     return true;
 }
 
-static bool check_follows_rows(const struct task *task, struct error *err)
+/* Rows that end just where the increment starts outweigh any label or job: someone has added or
+ * deleted rows since, and --since-loaded has seen that. */
+static bool check_follows_rows(struct task *task, const char *labelled, const char *reached,
+                               struct error *err)
+{
+    const struct increment *increment = &task->plan->source->increment;
+
+    if (reached && mark_compare(increment->after, reached) == 0) {
+        task->undone = task->loaded && mark_compare(increment_end(increment), reached) > 0;
+        task->loaded &= !task->undone;
+        return true;
+    }
+    if (labelled || reached)
+        return check_follows(task, labelled ? labelled : reached, labelled != NULL, err);
+    return fail_input(err,
+                      "this increment holds only the rows after %s %s, and the table has none "
+                      "before them; load a full output first, or start the table here with --mode "
+                      "create",
+                      increment->column, increment->after);
+}
+
+/* `labelled` is the mark in the table's label, or NULL. The usual case needs no query. */
+static bool check_increment(struct task *task, const char *labelled, struct error *err)
 {
     const struct increment *increment = &task->plan->source->increment;
     char *reached = NULL;
     bool ok;
 
-    if (task->table && !query_mark(&task->loader->client, task->plan->target, increment->column,
-                                   task->plan->mark_type, &reached, err))
-        return false;
-    ok = reached ? check_follows(task, reached, false, err)
-                 : fail_input(err,
-                              "this increment holds only the rows after %s %s, and the table has "
-                              "none before them; load a full output first, or start the table "
-                              "here with --mode create",
-                              increment->column, increment->after);
+    if (labelled && mark_compare(increment->after, labelled) == 0)
+        return true;
+    ok = (!task->table || query_mark(&task->loader->client, task->plan->target, increment->column,
+                                     task->plan->mark_type, &reached, err)) &&
+         check_follows_rows(task, labelled, reached, err);
     free(reached);
     return ok;
 }
 
-static bool check_order(const struct task *task, struct error *err)
+static bool check_order(struct task *task, struct error *err)
 {
     const struct increment *increment = &task->plan->source->increment;
     enum load_mode mode = task->loader->plan->options->mode;
-    struct label reached = mark_of_label(resource_text(task->table, "labels." LABEL_MARK));
+    struct label mark = mark_of_label(resource_text(task->table, "labels." LABEL_MARK));
     bool labelled;
 
     if (!increment->column || mode == LOAD_REPLACE || (mode == LOAD_CREATE && !task->loaded))
         return true;
-    labelled = *reached.text && resource_says(task->table, "labels." LABEL_MARK_COLUMN,
-                                              digest_of(view_of(increment->column)).text);
+    labelled = *mark.text && resource_says(task->table, "labels." LABEL_MARK_COLUMN,
+                                           digest_of(view_of(increment->column)).text);
     if (increment->after)
-        return labelled ? check_follows(task, reached.text, true, err)
-                        : check_follows_rows(task, err);
+        return check_increment(task, labelled ? mark.text : NULL, err);
     if (labelled && increment->through && table_has_rows(task->table) &&
-        mark_compare(increment->through, reached.text) < 0)
-        return refuse_stale(increment, reached.text, err);
+        mark_compare(increment->through, mark.text) < 0)
+        return refuse_stale(increment, mark.text, err);
     return true;
 }
 
@@ -140,6 +157,6 @@ bool task_survey(struct task *task, struct error *err)
     if (!resource_says(task->table, "type", "TABLE"))
         return fail_usage(err, "the name belongs to something of the type %s, not to a table",
                           resource_text(task->table, "type"));
-    return find_earlier_load(task, err) && (task->loaded || check_fits(task, err)) &&
-           check_order(task, err);
+    return find_earlier_load(task, err) && check_order(task, err) &&
+           (task->loaded || check_fits(task, err));
 }

@@ -26,6 +26,7 @@ struct task {
     json_t *added;        /* an array of the fields that the table lacks */
     json_t *staging;      /* NULL while there is none */
     bool loaded;          /* by an earlier run */
+    bool undone;          /* an earlier run loaded it, but those rows have been deleted */
 };
 
 /* Looks at the table, changes nothing, and refuses what the mode or the table's history forbids. */
