@@ -100,13 +100,13 @@ static bool check_neighbour(const struct part_store *part, const char *path, str
 /* Rewrites one of the output's paths as the view has it. False if it is not this part's. */
 static bool bring_into_view(const struct part_store *part, char *path)
 {
-    const char *from;
+    const char *tail = shard_tail(path), *from;
     char *to = path;
 
-    if (part_of_shard(path) == part->number) {
-        to += shard_tail(path) - path;
+    if (tail && read_number(tail, '-') == part->number) {
+        to += tail - path;
         from = to + NUMBER_DIGITS + 1;
-    } else if (part_of_work_file(path, &from) != part->number) {
+    } else if (part_of_work_file(path, &from) != part->number || !from) {
         return false;
     }
     memmove(to, from, strlen(from) + 1);

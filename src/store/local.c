@@ -1,125 +1,41 @@
 #include "store/local.h"
 
 #include "base/interrupt.h"
+#include "store/tree.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Each fsync() costs a flush of the disk's cache, while syncfs() costs one but also waits for what
- * other programs have written. So up to this many files and folders are synced one by one. */
-#define FEW_CHANGES 48
 /* The disk is set to work after this many bytes, so that little is left for the final sync. */
 #define WRITE_BACK_STEP (8 * MiB)
 
 struct local_store {
     struct store store;
-    int lock;         /* the claimed folder, or -1 */
-    size_t root_len;  /* of `root` */
-    size_t made_from; /* the length of the shortest folder name that we made, or 0 */
-    char *changed[FEW_CHANGES];
-    size_t changed_count;
-    bool many_changed;
+    struct tree tree;
+    int lock; /* the claimed folder, or -1 */
     char root[];
-};
-
-/* A file's name as the system knows it. */
-struct path {
-    char text[PATH_MAX];
 };
 
 struct file_sink {
     struct sink sink;
-    struct local_store *local;
+    struct tree *tree;
     int fd;
     size_t unsent; /* bytes since write-back was last started */
     struct path path;
 };
 
-static bool locate(const struct local_store *local, const char *name, struct path *path,
-                   struct error *err)
+static struct tree *tree_of(struct store *store)
 {
-    if (snprintf(path->text, sizeof path->text, "%s/%s", local->root, name) < PATH_MAX)
-        return true;
-    errno = ENAMETOOLONG;
-    return fail_errno(err, "%s", view_excerpt(view_of(name)).text);
+    return &((struct local_store *)store)->tree;
 }
 
-/* Cuts off the last name. False at the top. */
-static bool go_up(struct path *path)
-{
-    char *slash = strrchr(path->text, '/');
-
-    if (!slash || slash == path->text)
-        return false;
-    *slash = '\0';
-    return true;
-}
-
-static void note_change(struct local_store *local, const char *path)
-{
-    if (local->many_changed)
-        return;
-    for (size_t i = 0; i < local->changed_count; i++)
-        if (strcmp(local->changed[i], path) == 0)
-            return;
-    if (local->changed_count < FEW_CHANGES && (local->changed[local->changed_count] = strdup(path)))
-        local->changed_count++;
-    else
-        local->many_changed = true;
-}
-
-/* A name that comes or goes is a change to the folder that holds it. */
-static void note_entry(struct local_store *local, const struct path *path)
-{
-    struct path folder = *path;
-
-    note_change(local, go_up(&folder) ? folder.text : path->text[0] == '/' ? "/" : ".");
-}
-
-static void forget_changes(struct local_store *local)
-{
-    while (local->changed_count > 0)
-        free(local->changed[--local->changed_count]);
-    local->many_changed = false;
-}
-
-/* Makes the folders above `path`. */
-static bool make_folders(struct local_store *local, const struct path *path, struct error *err)
-{
-    struct path folder = *path;
-
-    for (char *slash = folder.text; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        size_t len = (size_t)(slash - folder.text);
-
-        *slash = '\0';
-        if (mkdir(folder.text, 0777) == 0) {
-            note_entry(local, &folder);
-            if (local->made_from == 0 || len < local->made_from)
-                local->made_from = len;
-        } else if (errno != EEXIST) {
-            return fail_errno(err, "cannot make the folder %s", folder.text);
-        }
-    }
-    return true;
-}
-
-/* Notes that `path` is gone, and removes the folders above it that are now empty, as long as their
- * names have `shortest` bytes. */
-static void prune(struct local_store *local, struct path path, size_t shortest)
-{
-    do
-        note_entry(local, &path);
-    while (go_up(&path) && strlen(path.text) >= shortest && rmdir(path.text) == 0);
-}
-
-static bool list_entry(struct local_store *local, const FTSENT *entry, store_listing *listing,
+static bool list_entry(struct tree *tree, const FTSENT *entry, store_listing *listing,
                        struct error *err)
 {
     char *path;
@@ -135,7 +51,7 @@ static bool list_entry(struct local_store *local, const FTSENT *entry, store_lis
         errno = entry->fts_errno;
         return errno == ENOENT || fail_errno(err, "cannot list %s", entry->fts_path);
     default:
-        path = string_printf(err, "%s", entry->fts_path + local->root_len + 1);
+        path = string_printf(err, "%s", entry->fts_path + tree->root_len + 1);
         if (path && LIST_PUSH(*listing, err,
                               (struct store_entry){path, (uint64_t)entry->fts_statp->st_size}))
             return true;
@@ -146,19 +62,19 @@ static bool list_entry(struct local_store *local, const FTSENT *entry, store_lis
 
 static bool local_list(struct store *store, store_listing *listing, struct error *err)
 {
-    struct local_store *local = (struct local_store *)store;
+    struct tree *tree = tree_of(store);
     struct path top;
     FTSENT *entry;
     FTS *walk;
     bool ok = true;
 
-    if (!locate(local, "", &top, err))
+    if (!tree_locate(tree, "", &top, err))
         return false;
     walk = fts_open((char *[]){top.text, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
     if (!walk)
         return fail_errno(err, "cannot list %s", store->name);
     while (ok && (errno = 0, entry = fts_read(walk)))
-        ok = list_entry(local, entry, listing, err);
+        ok = list_entry(tree, entry, listing, err);
     if (ok && errno != 0)
         ok = fail_errno(err, "cannot list %s", store->name);
     fts_close(walk);
@@ -169,7 +85,7 @@ static struct stream *local_open(struct store *store, const char *name, struct e
 {
     struct path path;
 
-    if (!locate((struct local_store *)store, name, &path, err))
+    if (!tree_locate(tree_of(store), name, &path, err))
         return NULL;
     return file_stream_open(path.text, err);
 }
@@ -192,12 +108,6 @@ static bool file_write(struct sink *sink, struct view bytes, struct error *err)
     return true;
 }
 
-static void discard(struct local_store *local, const struct path *path)
-{
-    unlink(path->text);
-    prune(local, *path, local->root_len + 1);
-}
-
 static bool file_finish(struct sink *sink, uint32_t crc32c, struct error *err)
 {
     struct file_sink *file = (struct file_sink *)sink;
@@ -208,12 +118,10 @@ static bool file_finish(struct sink *sink, uint32_t crc32c, struct error *err)
     if (file->unsent >= MiB)
         start_write_back(file);
     ok = close(file->fd) == 0 || fail_errno(err, "cannot write %s", file->path.text);
-    if (ok) {
-        note_change(file->local, file->path.text);
-        note_entry(file->local, &file->path);
-    } else {
-        discard(file->local, &file->path);
-    }
+    if (ok)
+        tree_note_file(file->tree, &file->path);
+    else
+        tree_discard(file->tree, &file->path);
     free(file);
     return ok;
 }
@@ -223,29 +131,8 @@ static void file_abort(struct sink *sink)
     struct file_sink *file = (struct file_sink *)sink;
 
     close(file->fd);
-    discard(file->local, &file->path);
+    tree_discard(file->tree, &file->path);
     free(file);
-}
-
-/* Always a new file: writing into an old one would write through a link, and so into a backup. */
-static int create_file(struct local_store *local, const struct path *path, struct error *err)
-{
-    /* Another process that clears up may take an empty folder from under us. */
-    for (int tries = 0; tries < 8; tries++) {
-        int fd = open(path->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-
-        if (fd >= 0)
-            return fd;
-        if (errno == ENOENT) {
-            if (!make_folders(local, path, err))
-                return -1;
-        } else if (errno != EEXIST || unlink(path->text) != 0) {
-            break;
-        }
-    }
-    error_set_errno(err, "cannot create %s", path->text);
-    prune(local, *path, local->root_len + 1);
-    return -1;
 }
 
 static struct sink *local_create(struct store *store, const char *name, struct error *err)
@@ -255,9 +142,9 @@ static struct sink *local_create(struct store *store, const char *name, struct e
     if (!file)
         return NULL;
     file->sink = (struct sink){file_write, file_finish, file_abort};
-    file->local = (struct local_store *)store;
-    if (locate(file->local, name, &file->path, err) &&
-        (file->fd = create_file(file->local, &file->path, err)) >= 0)
+    file->tree = tree_of(store);
+    if (tree_locate(file->tree, name, &file->path, err) &&
+        (file->fd = tree_create_file(file->tree, &file->path, err)) >= 0)
         return &file->sink;
     free(file);
     return NULL;
@@ -274,15 +161,15 @@ static int rename_unless_there(const char *from, const char *to)
 static bool local_put(struct store *store, const char *name, struct view bytes, bool *existed,
                       struct error *err)
 {
-    struct local_store *local = (struct local_store *)store;
+    struct tree *tree = tree_of(store);
     char *draft_name = string_printf(err, "%s" STORE_DRAFT_MARK "%ld", name, (long)getpid());
     struct path path, draft;
-    bool ok =
-        draft_name && locate(local, name, &path, err) && locate(local, draft_name, &draft, err);
+    bool ok = draft_name && tree_locate(tree, name, &path, err) &&
+              tree_locate(tree, draft_name, &draft, err);
     int fd;
 
     free(draft_name);
-    if (!ok || (fd = create_file(local, &draft, err)) < 0)
+    if (!ok || (fd = tree_create_file(tree, &draft, err)) < 0)
         return false;
     ok = fd_write(fd, path.text, bytes, err) &&
          (fsync(fd) == 0 || fail_errno(err, "cannot write %s", path.text));
@@ -296,69 +183,44 @@ static bool local_put(struct store *store, const char *name, struct view bytes, 
         else
             ok = fail_errno(err, "cannot create %s", path.text);
     }
-    discard(local, &draft);
+    tree_discard(tree, &draft);
     return ok;
 }
 
 static bool local_move(struct store *store, const char *from, const char *to, struct error *err)
 {
-    struct local_store *local = (struct local_store *)store;
+    struct tree *tree = tree_of(store);
     struct path source, target;
 
-    if (!locate(local, from, &source, err) || !locate(local, to, &target, err))
+    if (!tree_locate(tree, from, &source, err) || !tree_locate(tree, to, &target, err))
         return false;
     if (rename(source.text, target.text) != 0) {
-        if (!make_folders(local, &target, err))
+        if (!tree_make_folders(tree, &target, err))
             return false;
         if (rename(source.text, target.text) != 0)
             return fail_errno(err, "cannot move %s to %s", source.text, target.text);
     }
-    note_change(local, target.text);
-    note_entry(local, &target);
-    prune(local, source, local->root_len + 1);
+    tree_note_file(tree, &target);
+    tree_note_removal(tree, &source);
     return true;
 }
 
 static bool local_remove(struct store *store, const char *name, struct error *err)
 {
-    struct local_store *local = (struct local_store *)store;
+    struct tree *tree = tree_of(store);
     struct path path;
 
-    if (!locate(local, name, &path, err))
+    if (!tree_locate(tree, name, &path, err))
         return false;
     if (unlink(path.text) != 0 && errno != ENOENT && errno != ENOTDIR)
         return fail_errno(err, "cannot remove %s", path.text);
-    prune(local, path, local->root_len + 1);
+    tree_note_removal(tree, &path);
     return true;
-}
-
-static bool sync_path(const char *path, int (*sync_fd)(int), struct error *err)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool ok;
-
-    /* It has since been moved or removed, or is a folder that we may only add to. */
-    if (fd < 0)
-        return errno == ENOENT || errno == ENOTDIR || errno == EACCES ||
-               fail_errno(err, "cannot open %s", path);
-    /* Some file systems cannot sync a folder. */
-    ok = sync_fd(fd) == 0 || errno == EINVAL || fail_errno(err, "cannot write %s", path);
-    close(fd);
-    return ok;
 }
 
 static bool local_sync(struct store *store, struct error *err)
 {
-    struct local_store *local = (struct local_store *)store;
-    bool ok = true;
-
-    if (local->many_changed)
-        ok = sync_path(store->name, syncfs, err);
-    else
-        for (size_t i = 0; ok && i < local->changed_count; i++)
-            ok = sync_path(local->changed[i], fsync, err);
-    forget_changes(local);
-    return ok;
+    return tree_sync(tree_of(store), err);
 }
 
 static int is_real_entry(const struct dirent *entry)
@@ -403,7 +265,7 @@ static bool local_claim(struct store *store, unsigned share, enum occupancy *fou
 
     if (stat(store->name, &status) == 0 && !S_ISDIR(status.st_mode))
         return fail_usage(err, "%s is not a folder; choose another --output", store->name);
-    if (!locate(local, "", &top, err) || !make_folders(local, &top, err))
+    if (!tree_locate(&local->tree, "", &top, err) || !tree_make_folders(&local->tree, &top, err))
         return false;
     local->lock = open(top.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (local->lock < 0)
@@ -411,7 +273,7 @@ static bool local_claim(struct store *store, unsigned share, enum occupancy *fou
     /* A folder without links was cleared away by the run that held it a moment ago. */
     if (!lock_folder(local->lock, share) ||
         (fstat(local->lock, &status) == 0 && status.st_nlink == 0)) {
-        local->made_from = 0;
+        local->tree.made_from = 0;
         *found = PLACE_BUSY;
         return true;
     }
@@ -421,14 +283,10 @@ static bool local_claim(struct store *store, unsigned share, enum occupancy *fou
 static void local_close(struct store *store)
 {
     struct local_store *local = (struct local_store *)store;
-    struct error ignored;
-    struct path top;
 
-    if (local->made_from > 0 && locate(local, "", &top, &ignored))
-        prune(local, top, local->made_from);
+    tree_reset(&local->tree);
     if (local->lock >= 0)
         close(local->lock);
-    forget_changes(local);
     free(local);
 }
 
@@ -459,7 +317,7 @@ struct store *local_store_open(const char *folder, struct error *err)
     if (!local)
         return NULL;
     memcpy(local->root, folder, len);
-    local->root_len = len;
+    local->tree = (struct tree){.root = local->root, .root_len = len};
     local->lock = -1;
     local->store = (struct store){.ops = &local_ops, .name = len > 0 ? local->root : "/"};
     return &local->store;

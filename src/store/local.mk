@@ -3,7 +3,8 @@ libdump2bq_a_SOURCES += \
 	src/store/descriptor.c \
 	src/store/local.c src/store/local.h \
 	src/store/store.c src/store/store.h \
-	src/store/stream.h
+	src/store/stream.h \
+	src/store/tree.c src/store/tree.h
 
 tests_unit_run_SOURCES += \
 	tests/unit/memory_store.c tests/unit/memory_store.h \
