@@ -38,6 +38,13 @@ def test_either_route_finishes_what_the_script_began(scripted, direct, bigquery,
     assert bigquery.rows("shop.items") == [(1, "a")]
 
 
+def test_an_outage_is_not_taken_for_a_missing_table(scripted, direct, bigquery):
+    direct.load(direct.items((1, "a")))
+    scripted.bq.fails = lambda arguments: len(scripted.bq.commands) == 2
+    assert "injected failure" in scripted.load(scripted.items((2, "b")), status=1)
+    assert scripted.bq.commands[-1][-2:] == ["show", "shop.items"]
+
+
 def test_a_run_does_not_trust_rows_that_a_script_staged(scripted, direct, bigquery):
     output = scripted.items((1, "a"))
     scripted.bq.fails = lambda arguments: "cp" in arguments
