@@ -1,4 +1,5 @@
 #include "cli/console.h"
+#include "cli/increments.h"
 #include "cli/place.h"
 #include "cli/reading.h"
 #include "cli/summary.h"
@@ -40,7 +41,8 @@ static void report(const struct settings *settings, const struct manifest *manif
     console_report(&text);
 }
 
-static bool convert_to_store(struct settings *settings, struct error *err)
+static bool convert_to_store(struct settings *settings, struct increments *increments,
+                             struct error *err)
 {
     struct output_options *output = &settings->convert.output;
     struct notices notices = console_notices(settings->quiet);
@@ -54,7 +56,7 @@ static bool convert_to_store(struct settings *settings, struct error *err)
                format_extension(&output->format));
 
     struct manifest *manifest = reading_run(settings, true, &seconds, err);
-    bool ok = manifest != NULL;
+    bool ok = manifest && increments_commit(increments, manifest, err);
 
     if (ok)
         report(settings, manifest, seconds);
@@ -71,7 +73,8 @@ static bool stdout_is_file(void)
     return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static bool convert_to_stdout(struct settings *settings, struct error *err)
+static bool convert_to_stdout(struct settings *settings, struct increments *increments,
+                              struct error *err)
 {
     struct output_options *output = &settings->convert.output;
     double seconds = 0;
@@ -91,7 +94,8 @@ static bool convert_to_stdout(struct settings *settings, struct error *err)
         return false;
     }
 
-    bool ok = output->stream->finish(output->stream, 0, err);
+    bool ok = output->stream->finish(output->stream, 0, err) &&
+              increments_commit(increments, manifest, err);
 
     if (ok)
         report(settings, manifest, seconds);
@@ -107,9 +111,13 @@ static bool run_convert(struct settings *settings, struct error *err)
         return fail_usage(err, "say where the output goes, with -o DIR; see dump2bq --help");
 
     bool streaming = strcmp(settings->output, "-") == 0;
+    struct increments increments = {0};
+    bool ok = choose_format(settings, streaming, err) &&
+              increments_open(&increments, settings, err) &&
+              (streaming ? convert_to_stdout : convert_to_store)(settings, &increments, err);
 
-    return choose_format(settings, streaming, err) &&
-           (streaming ? convert_to_stdout(settings, err) : convert_to_store(settings, err));
+    increments_close(&increments);
+    return ok;
 }
 
 const struct command convert_command = {
@@ -123,7 +131,8 @@ const struct command convert_command = {
                 "  dump2bq schema.sql users.csv -o out         inputs are read in order\n"
                 "  dump2bq shop.sql -o out --type 'tinyint(1)=BOOL' --exclude-column '*.email'\n"
                 "  dump2bq s3://backups/shop.sql.gz -o gs://lake/shop\n",
-    .groups = {&output_option_group, &shape_option_group, &input_option_group,
-               &dialect_option_group, &work_option_group, &general_option_group},
+    .groups = {&output_option_group, &shape_option_group, &where_option_group,
+               &increment_option_group, &input_option_group, &dialect_option_group,
+               &work_option_group, &general_option_group},
     .run = run_convert,
 };

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 #include "cli/display.h"
 #include "cli/grid.h"
+#include "cli/increments.h"
 #include "cli/reading.h"
 #include "cli/summary.h"
 
@@ -122,7 +123,7 @@ const struct command inspect_command = {
     .summary = "check a dump and list its tables, types and repairs",
     .examples = "  dump2bq inspect shop.sql.gz\n"
                 "  dump2bq inspect --json shop.sql.gz | jq '.tables[] | {table, rows}'\n",
-    .groups = {&inspect_option_group, &shape_option_group, &input_option_group,
+    .groups = {&inspect_option_group, &shape_option_group, &where_option_group, &input_option_group,
                &dialect_option_group, &work_option_group, &general_option_group},
     .run = run_inspect,
 };

@@ -7,6 +7,7 @@ dump2bq_SOURCES += \
 	src/cli/display.c src/cli/display.h \
 	src/cli/grid.c src/cli/grid.h \
 	src/cli/help.c src/cli/help.h \
+	src/cli/increments.c src/cli/increments.h \
 	src/cli/inspect_command.c \
 	src/cli/load_command.c \
 	src/cli/load_hint.c src/cli/load_hint.h \
@@ -36,4 +37,5 @@ uninstall-local:
 
 dist_man_MANS += \
 	man/dump2bq.1 \
+	man/dump2bq-incremental.7 \
 	man/dump2bq-types.7

@@ -17,6 +17,8 @@ struct settings {
     /* Their defaults depend on other options. NOT_CHOSEN, or a value of the enum. */
     int format;
     int compression;
+    const char *state;
+    const char *since_loaded;
 
     struct load_options load;
     bool print;

@@ -74,19 +74,40 @@ static bool convert_rows(struct conversion *conversion, struct error *err)
     return false;
 }
 
+static bool describe_increment(struct dump *dump, const struct sifting *sifting,
+                               struct mark highest, struct increment *increment, struct error *err)
+{
+    const struct field *field = sifting->filter ? sifting->filter->marked : NULL;
+
+    if (!field)
+        return true;
+    mark_raise(&highest, sifting->after);
+    *increment = (struct increment){.column = field->name, .overlaps = sifting->overlaps};
+    return (!sifting->after.known ||
+            (increment->after = mark_spell(sifting->after, field, &dump->arena, err))) &&
+           (!highest.known || (increment->through = mark_spell(highest, field, &dump->arena, err)));
+}
+
+static bool list_table(struct conversion *conversion, struct entry *entry, struct error *err)
+{
+    struct feed_result result = pipeline_result(entry->feed);
+    struct finished_table table = {.table = &entry->table, .rows = result.rows, .tie = result.tie};
+
+    if (!feed_final_schema(conversion->dump, entry, &table.schema, err))
+        return false;
+    return !table.schema || (describe_increment(conversion->dump, &entry->sifting, result.mark,
+                                                &table.increment, err) &&
+                             LIST_PUSH(conversion->tables, err, table));
+}
+
 static bool list_tables(struct conversion *conversion, struct error *err)
 {
-    LIST_EACH (item, conversion->dump->catalog.entries) {
-        struct entry *entry = *item;
-        struct finished_table table = {.table = &entry->table,
-                                       .rows = pipeline_rows_of(entry->feed),
-                                       .tie = pipeline_tie_of(entry->feed)};
+    const struct dump *dump = conversion->dump;
 
-        if (!feed_final_schema(conversion->dump, entry, &table.schema, err) ||
-            (table.schema && !LIST_PUSH(conversion->tables, err, table)))
+    LIST_EACH (entry, dump->catalog.entries)
+        if (!list_table(conversion, *entry, err))
             return false;
-    }
-    return shaper_check_matched(conversion->dump->shaper, err);
+    return shaper_check_matched(dump->shaper, err) && sieve_check_matched(dump->sieve, err);
 }
 
 static bool list_inputs(struct conversion *conversion, struct error *err)

@@ -22,6 +22,9 @@ static bool make_parcel(const struct frame *frame, struct workbench *bench, stru
     if (frame->key_check != KEYS_UNCHECKED &&
         !keys_digest(feed->keys, feed->key_count, batch, &parcel->key_digests, err))
         return false;
+    parcel->mark.known = false;
+    if (feed->filter && !filter_apply(feed->filter, batch, &bench->scratch, &parcel->mark, err))
+        return false;
     if (!tally_take(&parcel->tally, batch, err))
         return false;
     if (!bench->format || batch->rows == 0)
@@ -97,6 +100,7 @@ void job_reset(struct job *job)
 void workbench_reset(struct workbench *bench)
 {
     filler_reset(&bench->filler);
+    buffer_reset(&bench->scratch);
     encoder_free(bench->encoder);
     bench->encoder = NULL;
 }

@@ -11,6 +11,7 @@ struct parcel {
     struct tally tally;
     struct buffer key_digests;
     size_t rows_parsed;
+    struct mark mark; /* of the rows that the filter kept */
 };
 
 /* All zeros is a new one. Its memory is reused from frame to frame. */
@@ -27,6 +28,7 @@ struct workbench {
     const struct format_options *format; /* NULL when rows are only counted */
     uint64_t piece_limit;                /* bytes, unless a piece has a single row */
     struct filler filler;
+    struct buffer scratch;
     struct encoder *encoder;
 };
 

@@ -15,6 +15,7 @@ struct ledger {
     struct table_output *rows;
     uint64_t rows_parsed;
     uint64_t last_id;
+    struct mark mark;
     enum tie tie;
     struct key_set *keys;
     const struct key_plan *repeated_key;
@@ -92,6 +93,7 @@ static bool deliver(struct pipeline *pipeline, struct ledger *ledger, const stru
                     const struct parcel *parcel, struct error *err)
 {
     ledger->rows_parsed += parcel->rows_parsed;
+    mark_raise(&ledger->mark, parcel->mark);
     if (parcel->tally.rows == 0)
         return true;
     if (!ledger->rows)
@@ -187,18 +189,12 @@ bool pipeline_drain(struct pipeline *pipeline, struct error *err)
     return work_queue_drain(pipeline->queue, err);
 }
 
-struct table_output *pipeline_rows_of(const struct feed *feed)
+struct feed_result pipeline_result(const struct feed *feed)
 {
     const struct ledger *ledger = feed ? feed->consumer : NULL;
 
-    return ledger ? ledger->rows : NULL;
-}
-
-enum tie pipeline_tie_of(const struct feed *feed)
-{
-    const struct ledger *ledger = feed ? feed->consumer : NULL;
-
-    return ledger ? ledger->tie : TIE_NO_ROWS;
+    return ledger ? (struct feed_result){ledger->rows, ledger->tie, ledger->mark}
+                  : (struct feed_result){0};
 }
 
 void pipeline_free(struct pipeline *pipeline)

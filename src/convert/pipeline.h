@@ -13,8 +13,15 @@ struct pipeline *pipeline_new(struct output *output, const struct output_options
 /* As a frame_taker. The failure may be that of an earlier frame. */
 bool pipeline_take(struct pipeline *pipeline, struct frame *frame, struct error *err);
 bool pipeline_drain(struct pipeline *pipeline, struct error *err);
-/* Once drained: where the feed's rows went. NULL if it had none. */
-struct table_output *pipeline_rows_of(const struct feed *feed);
-enum tie pipeline_tie_of(const struct feed *feed);
+
+struct feed_result {
+    struct table_output *rows; /* NULL if none went out */
+    enum tie tie;
+    struct mark mark;
+};
+
+/* Once drained: what became of a feed's rows. Accepts NULL. */
+struct feed_result pipeline_result(const struct feed *feed);
+
 /* Accepts NULL. */
 void pipeline_free(struct pipeline *pipeline);

@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "dump/frame.h"
-#include "schema/shape.h"
+#include "dump/sieve.h"
 
 struct entry {
     struct table table;
@@ -15,7 +15,8 @@ struct entry {
 
     bool has_rows;           /* read, whether or not they were selected */
     struct feed *feed;       /* NULL without rows, or if the table is not selected */
-    struct column_use *uses; /* for each column, with `feed` */
+    struct column_use *uses; /* for each column, once the schema is fixed */
+    struct sifting sifting;  /* likewise */
     bool upserts; /* the first rows came by REPLACE or its like, so its keys are being checked */
     size_t known_keys; /* how many it had then */
     bool ids_lost;     /* DELETE has left AUTO_INCREMENT at a value that was not kept */

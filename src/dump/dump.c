@@ -30,7 +30,8 @@ struct dump *dump_new(const struct dump_options *options, const struct dump_hook
     dump->catalog.arena = &dump->arena;
     dump->framer = (struct framer){.take = hooks->take_frame, .context = hooks->context};
     dump->shaper = shaper_new(&options->shape, err);
-    if (dump->shaper && open_default_zone(dump, err))
+    dump->sieve = dump->shaper ? sieve_new(&options->rows, &dump->arena, err) : NULL;
+    if (dump->sieve && open_default_zone(dump, err))
         return dump;
     dump_free(dump);
     return NULL;
@@ -44,6 +45,7 @@ void dump_free(struct dump *dump)
     map_reset(&dump->layouts);
     map_reset(&dump->zones);
     framer_reset(&dump->framer);
+    sieve_free(dump->sieve);
     shaper_free(dump->shaper);
     catalog_reset(&dump->catalog);
     arena_reset(&dump->arena);

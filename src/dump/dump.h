@@ -20,6 +20,7 @@ struct dump {
     struct arena arena;
     struct catalog catalog;
     struct shaper *shaper;
+    struct sieve *sieve;
     struct framer framer;
     struct map layouts;
     struct map zones;        /* by name, so that equal settings give equal layouts */

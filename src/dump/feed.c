@@ -72,7 +72,15 @@ static const struct schema *fix_schema(struct dump *dump, struct entry *entry, c
     }
     if (!dump->options->keep_duplicates)
         mark_key_columns(entry);
-    return shaper_schema(dump->shaper, table, entry->uses, &dump->arena, err);
+    if (!sieve_note_columns(dump->sieve, table, entry->uses, err))
+        return NULL;
+
+    const struct schema *schema =
+        shaper_schema(dump->shaper, table, entry->uses, &dump->arena, err);
+
+    return schema && sieve_plan(dump->sieve, table, entry->uses, schema, &entry->sifting, err)
+               ? schema
+               : NULL;
 }
 
 static void warn_of_table(const struct dump *dump, const struct entry *entry)
@@ -100,6 +108,7 @@ bool feed_open(struct dump *dump, struct entry *entry, const bool *given, struct
     feed->schema = fix_schema(dump, entry, given, err);
     if (!feed->schema || !plan_keys(dump, entry, feed, err))
         return false;
+    feed->filter = entry->sifting.filter;
     entry->feed = feed;
     entry->known_keys = entry->table.keys.count;
     warn_of_table(dump, entry);

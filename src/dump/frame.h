@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dump/layout.h"
+#include "value/filter.h"
 #include "value/key_set.h"
 
 /* Rows that stood together in the input. A NUL follows them. */

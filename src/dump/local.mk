@@ -8,6 +8,7 @@ libdump2bq_a_SOURCES += \
 	src/dump/framer.c src/dump/framer.h \
 	src/dump/layout.c src/dump/layout.h \
 	src/dump/read.c src/dump/read.h \
+	src/dump/sieve.c src/dump/sieve.h \
 	src/dump/sql/alter.c \
 	src/dump/sql/change.c \
 	src/dump/sql/create.c \

@@ -3,8 +3,26 @@
 
 #include "schema/shape.h"
 
+/* Where the marks of --incremental come from. `find` may be NULL, and is called on the reading
+ * thread. It leaves `*mark` alone if there is none; else the text need only last until it is next
+ * called. */
+struct mark_source {
+    bool (*find)(void *context, const struct table *table, const struct field *field,
+                 const char **mark, struct error *err);
+    void *context;
+};
+
+/* The arguments of the options as they were typed, borrowed. */
+struct row_options {
+    string_list wheres;      /* --where TABLE:COLUMN>=VALUE */
+    string_list increments;  /* --incremental TABLE.COLUMN */
+    string_list last_values; /* --last-value [TABLE.COLUMN=]VALUE */
+    struct mark_source marks;
+};
+
 struct dump_options {
     struct shape_options shape;
+    struct row_options rows;
     const struct charset *charset; /* for inputs that state none; NULL for UTF-8 */
     const char *time_zone;         /* likewise; NULL for UTC */
     bool allow_incomplete;

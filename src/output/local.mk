@@ -13,6 +13,7 @@ libdump2bq_a_SOURCES += \
 	src/output/shards.c src/output/shards.h \
 	src/output/site.c src/output/site.h \
 	src/output/spool.c src/output/spool.h \
+	src/output/state.c src/output/state.h \
 	src/output/streamer.c src/output/streamer.h \
 	src/output/tally.c src/output/tally.h \
 	src/output/verify.c src/output/verify.h

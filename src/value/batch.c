@@ -79,3 +79,65 @@ void batch_reset(struct batch *batch)
     buffer_reset(&batch->arrays);
     *batch = (struct batch){0};
 }
+
+static void keep_values(struct vector *vector, size_t size, const uint8_t *keep, size_t rows)
+{
+    char *start = size ? (char *)vector->integers : vector->strings.data, *to = start;
+    const char *from = start;
+    size_t kept_rows = 0;
+
+    vector->count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        uint8_t present = vector->present[row];
+        size_t len = !present ? 0 : size ? size : STRING_HEADER + load_u32(from);
+
+        vector->present[row] = 1;
+        if (keep[row])
+            vector->present[kept_rows++] = present;
+        if (!present)
+            continue;
+        if (keep[row]) {
+            to = (char *)memmove(to, from, len) + len;
+            vector->count++;
+        }
+        from += len;
+    }
+    if (size == 0)
+        vector->strings.len = (size_t)(to - start);
+}
+
+static void keep_repairs(struct batch *batch, const uint8_t *keep)
+{
+    size_t kept = 0, row = 0, kept_before = 0;
+
+    LIST_EACH (cell, batch->repairs) {
+        for (; row < cell->row; row++)
+            kept_before += keep[row];
+        cell->row = (uint32_t)kept_before;
+        if (keep[row])
+            batch->repairs.items[kept++] = *cell;
+    }
+    batch->repairs.count = kept;
+}
+
+void batch_keep(struct batch *batch, const uint8_t *keep)
+{
+    size_t kept = 0;
+
+    for (size_t row = 0; row < batch->rows; row++)
+        kept += keep[row];
+    if (kept == batch->rows)
+        return;
+    for (size_t i = 0; i < batch->vector_count; i++) {
+        struct vector *vector = &batch->vectors[i];
+
+        if (kept > 0) {
+            keep_values(vector, value_size(batch->schema->fields[i].storage), keep, batch->rows);
+        } else {
+            memset(vector->present, 1, batch->rows);
+            vector->count = vector->strings.len = 0;
+        }
+    }
+    keep_repairs(batch, keep);
+    batch->rows = kept;
+}

@@ -58,4 +58,6 @@ struct batch {
 /* Empties the batch, keeping its memory, and readies it for `capacity` rows. Borrows `schema`. */
 bool batch_start(struct batch *batch, const struct schema *schema, size_t capacity,
                  struct error *err);
+/* Removes each row whose byte in `keep` is 0, and its repairs. */
+void batch_keep(struct batch *batch, const uint8_t *keep);
 void batch_reset(struct batch *batch);

@@ -12,6 +12,7 @@ libdump2bq_a_SOURCES += \
 	src/value/datum.c src/value/datum.h \
 	src/value/digits.h \
 	src/value/double.c src/value/double.h \
+	src/value/filter.c src/value/filter.h \
 	src/value/folding.c src/value/folding.h \
 	src/value/geometry.h \
 	src/value/geometry_from_wkt.c \

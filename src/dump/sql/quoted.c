@@ -38,9 +38,7 @@ const char *sql_unescape_slowly(struct buffer *out, struct view text,
         bool escaped = *at == quote || *at == escape;
 
         at += escaped;
-        if ((syntax->flags & SQL_CRLF) && at[0] == '\r' && at[1] == '\n')
-            at++;
-        else if (!escaped && starts_pair(syntax->charset, at, end))
+        if (!escaped && starts_pair(syntax->charset, at, end))
             *to++ = *at++;
         if (escaped)
             to = sql_put_escaped(to, *at);

@@ -30,7 +30,7 @@ static inline char *sql_put_escaped(char *out, char c)
     return out;
 }
 
-/* sql_unescape() a byte at a time, for double-byte characters and for lines that end in CRLF. */
+/* sql_unescape() a byte at a time, for sets whose characters can end in a backslash. */
 const char *sql_unescape_slowly(struct buffer *out, struct view text,
                                 const struct sql_syntax *syntax);
 
@@ -41,7 +41,6 @@ static ALWAYS_INLINE const char *sql_unescape(struct buffer *out, struct view te
 {
     const char quote = text.data[0], escape = sql_escape_within(quote, syntax->flags);
     const char *at = text.data + 1, *end = view_end(text);
-    size_t len_before = out->len;
 
     if (UNLIKELY(syntax->charset->ascii_tails)) {
         *printable = false;
@@ -69,11 +68,6 @@ static ALWAYS_INLINE const char *sql_unescape(struct buffer *out, struct view te
             *printable &= (signed char)out->data[out->len - 1] >= ' ';
             at += 2;
         }
-    }
-    if (UNLIKELY(!*printable && (syntax->flags & SQL_CRLF) &&
-                 memchr(text.data, '\r', (size_t)(at - text.data)))) {
-        out->len = len_before;
-        return sql_unescape_slowly(out, text, syntax);
     }
     return at + 1;
 }

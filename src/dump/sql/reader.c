@@ -258,7 +258,7 @@ static struct script script_new(struct dump *dump, const struct charset *charset
 
     if (charset)
         script.rules.charset = charset;
-    script.syntax = (struct sql_syntax){dump->window.crlf ? SQL_CRLF : 0, script.rules.charset};
+    script.syntax = (struct sql_syntax){.charset = script.rules.charset};
     return script;
 }
 

@@ -7,10 +7,9 @@ enum sql_flag {
     SQL_ANSI_QUOTES = 1 << 0,
     SQL_NO_BACKSLASH_ESCAPES = 1 << 1,
     SQL_REAL_AS_FLOAT = 1 << 2,
-    SQL_CRLF = 1 << 3, /* lines end so, and within a string that stands for LF */
     /* What the header says of the server: MySQL 8 gives latitude first, the others longitude. */
-    SQL_LATITUDE_FIRST = 1 << 4,
-    SQL_LONGITUDE_FIRST = 1 << 5,
+    SQL_LATITUDE_FIRST = 1 << 3,
+    SQL_LONGITUDE_FIRST = 1 << 4,
 };
 
 struct sql_syntax {
