@@ -92,7 +92,7 @@ static void remove_task(struct uploader *uploader, struct task *task)
 {
     struct task **link = &uploader->tasks;
 
-    while (*link != task)
+    while (*link && *link != task)
         link = &(*link)->next;
     *link = task->next;
     uploader->task_count--;

@@ -4,6 +4,8 @@
 #include "output/journal.h"
 #include "output/part_store.h"
 
+#include <time.h>
+
 /* A file of the result that is being replaced. */
 struct old_file {
     const char *path;
@@ -22,6 +24,8 @@ struct site {
     struct journal journal;
     bool staging;
     enum progress progress;
+    bool winding_up;
+    time_t confirmed_at;
     LIST(struct site_file *) files;
     struct map standing;             /* the paths of the old result, with its manifest */
     LIST(struct old_file) old_files; /* those that exist, the manifest first */
@@ -113,10 +117,25 @@ struct sink *site_create(struct site *site, struct site_file *file, struct error
     return site->store->ops->create(site->store, file->path, err);
 }
 
+void site_wind_up(struct site *site)
+{
+    site->winding_up = true;
+}
+
+static bool still_holds_claim(struct site *site, struct error *err)
+{
+    if (site->winding_up && site->confirmed_at == time(NULL))
+        return true;
+    if (!journal_check_claim(&site->journal, err))
+        return false;
+    site->confirmed_at = site->winding_up ? time(NULL) : 0;
+    return true;
+}
+
 bool site_finish(struct site *site, struct site_file *file, struct sink *sink, struct error *err)
 {
     /* The name may by now be part of another run's result. */
-    if (is_scratch(file) || journal_check_claim(&site->journal, err))
+    if (is_scratch(file) || still_holds_claim(site, err))
         return sink->finish(sink, file->crc32c, err);
     sink->abort(sink);
     return false;

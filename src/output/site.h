@@ -36,6 +36,9 @@ void site_close(struct site *site);
 struct site_file *site_plan(struct site *site, const char *expected, struct error *err);
 /* The sink is for site_finish(), or to abort. */
 struct sink *site_create(struct site *site, struct site_file *file, struct error *err);
+/* Says that the remaining files follow without a pause. From here on they share one look a second
+ * at who holds a bucket, where each would cost a round trip. */
+void site_wind_up(struct site *site);
 /* Frees the sink either way. The caller has set the file's checksum. */
 bool site_finish(struct site *site, struct site_file *file, struct sink *sink, struct error *err);
 
