@@ -96,14 +96,23 @@ static void close_bucket(void *owner)
     bucket->ops->close(bucket);
 }
 
-static bool has_keys_below(struct bucket *bucket, const char *key)
+/* `err` holds why the key could not be read as an object, and `status` is that reply's. */
+static bool is_prefix(struct bucket *bucket, const char *key, int status, struct error *err)
 {
-    struct error ignored;
-    store_listing listing = {0};
-    char *prefix = string_printf(&ignored, "%s/", key);
-    bool found =
-        prefix && bucket->ops->list(bucket, prefix, &listing, &ignored) && listing.count > 0;
+    /* Those who may read only below a prefix are refused the key itself. */
+    if (status != 404 && status != 403)
+        return false;
 
+    struct error problem;
+    store_listing listing = {0};
+    char *prefix = string_printf(&problem, "%s/", key);
+    bool listed = prefix && bucket->ops->list(bucket, prefix, &listing, &problem);
+    bool found = listed && listing.count > 0;
+
+    if (!listed && status == 404) {
+        err->kind = problem.kind;
+        error_append(err, "; nor can it be listed as a prefix: %s", problem.message);
+    }
     store_listing_reset(&listing);
     free(prefix);
     return found;
@@ -122,8 +131,7 @@ static bool open_in_bucket(const char *url, struct location *location, struct er
             download_adopt(location->stream, close_bucket, bucket);
             return true;
         }
-        /* Those who may read only below a prefix are refused the key itself. */
-        if ((facts.status != 404 && facts.status != 403) || !has_keys_below(bucket, key)) {
+        if (!is_prefix(bucket, key, facts.status, err)) {
             close_bucket(bucket);
             return false;
         }

@@ -15,6 +15,7 @@ struct s3_client {
     struct http_service service;
     char *bucket;
     struct aws_profiles profiles;
+    const char *endpoint; /* NULL for AWS itself */
 
     pthread_mutex_t lock;
     char region[AWS_REGION_SIZE];
@@ -30,8 +31,7 @@ static bool fits_in_host(const char *bucket)
 
 static void write_url(const struct s3_client *client, const char *target, struct buffer *url)
 {
-    const char *endpoint = aws_endpoint(&client->profiles, "AWS_ENDPOINT_URL_S3");
-    const char *region = client->region;
+    const char *endpoint = client->endpoint, *region = client->region;
 
     url->len = 0;
     if (!endpoint && fits_in_host(client->bucket)) {
@@ -75,15 +75,17 @@ static bool add_content_md5(struct http_attempt *attempt, struct view body, stru
     return true;
 }
 
-/* The signature covers Content-MD5, which covers the body, so that is hashed only once. */
 static bool prepare(struct http_service *service, const struct http_request *request,
                     struct http_attempt *attempt, struct error *err)
 {
     struct s3_client *client = (struct s3_client *)service;
     struct sha256_hex hash = {"UNSIGNED-PAYLOAD"};
+    /* The signature covers Content-MD5, and over TLS S3 asks for no second hash of the body. */
+    bool hashed =
+        request->body.len == 0 || (client->endpoint && !url_has_scheme(client->endpoint, "https"));
 
-    if (!(request->body.len > 0 ? add_content_md5(attempt, request->body, err)
-                                : sha256_hex(VIEW(""), &hash, err)))
+    if ((request->body.len > 0 && !add_content_md5(attempt, request->body, err)) ||
+        (hashed && !sha256_hex(request->body, &hash, err)))
         return false;
     attempt->ca_file = aws_ca_file(&client->profiles);
     pthread_mutex_lock(&client->lock);
@@ -173,10 +175,14 @@ static enum http_verdict judge(struct http_service *service, const struct http_r
     return verdict;
 }
 
-static bool choose_region(struct s3_client *client, struct error *err)
+static bool choose_address(struct s3_client *client, struct error *err)
 {
     const char *region = aws_region(&client->profiles);
 
+    client->endpoint = aws_endpoint(&client->profiles, "AWS_ENDPOINT_URL_S3");
+    if (client->endpoint && !url_has_scheme(client->endpoint, "https") &&
+        !url_has_scheme(client->endpoint, "http"))
+        return fail_usage(err, "the endpoint for S3 must start with https:// or http://");
     if (!aws_is_region(region))
         return fail_usage(err, "'%s' is not an AWS region, such as eu-west-1",
                           view_excerpt(view_of(region)).text);
@@ -194,7 +200,7 @@ struct s3_client *s3_client_open(const char *bucket, struct error *err)
     *client = (struct s3_client){.service = {prepare, judge},
                                  .bucket = string_printf(err, "%s", bucket),
                                  .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (client->bucket && aws_profiles_load(&client->profiles, err) && choose_region(client, err))
+    if (client->bucket && aws_profiles_load(&client->profiles, err) && choose_address(client, err))
         return client;
     s3_client_close(client);
     return NULL;
