@@ -21,6 +21,18 @@ enum member_kind {
     MEMBER_TEXT,
 };
 
+enum cell_coding {
+    CODING_PLAIN,
+    CODING_BASE64,
+    CODING_HEX,
+};
+
+/* A field of delimited text, where metadata describes it. */
+struct text_field {
+    const char *column;
+    enum cell_coding coding;
+};
+
 /* Valid until the visitor returns. */
 struct member {
     const char *name; /* for messages */
@@ -28,10 +40,16 @@ struct member {
     enum member_kind kind;
     const char *database;          /* where the file's name or folder gives it, else NULL */
     const struct charset *charset; /* where a byte-order mark or metadata gives it, else NULL */
+    bool from_dumper; /* a dump program wrote it, so a missing last ';' or line end is a cut */
 
     /* Of delimited text only. */
     const char *table;
     struct dialect dialect; /* all set */
+    bool exact;             /* metadata gave the dialect, so no line is a header or stray */
+    bool utc;               /* the dump states that its TIMESTAMPs are in UTC */
+    bool optional;          /* as README.txt: to be passed over unless its table has been created */
+    const struct text_field *fields; /* NULL if they are the table's columns, in order */
+    size_t field_count;
 };
 
 struct input_options {
@@ -39,6 +57,7 @@ struct input_options {
     struct dialect dialect; /* what the user chose */
     url_opener *open_url;
     struct notices notices; /* hears which files were passed over */
+    bool allow_incomplete;  /* read on past what is cut or missing, and fail only at the end */
 };
 
 struct input;
@@ -51,6 +70,7 @@ void input_close(struct input *input);
 /* Reads the member to its end, or fails. */
 typedef bool member_visitor(void *context, const struct member *member, struct error *err);
 
+/* Errors from a member's stream do not name the member; all others name their place. */
 bool input_walk(struct input *input, member_visitor *visit, void *context, struct error *err);
 
 /* In bytes as they are stored, before decompression. */

@@ -8,4 +8,5 @@ libdump2bq_a_SOURCES += \
 	src/input/sniff.c src/input/sniff.h \
 	src/input/unicode.c \
 	src/input/unpack.c src/input/unpack.h \
+	src/input/walk.c src/input/walk.h \
 	src/input/zstd.c
