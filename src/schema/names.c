@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "schema/redshift.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,6 +79,8 @@ static bool needs_prefix(const struct name_scope *scope, const char *name)
 {
     if (!*name || (is_digit(*name) && !is_flexible(scope)))
         return true;
+    if (scope->naming == NAMING_REDSHIFT)
+        return redshift_reserves(name, scope->role);
     for (size_t i = 0; scope->role == NAME_COLUMN && i < ARRAY_LEN(reserved_prefixes); i++) {
         const char *prefix = reserved_prefixes[i];
 
@@ -90,6 +93,8 @@ static bool needs_prefix(const struct name_scope *scope, const char *name)
 /* How much of `name` fits before a suffix of this many ASCII characters. */
 static size_t fitting_len(const struct name_scope *scope, const char *name, size_t suffix_len)
 {
+    if (scope->naming == NAMING_REDSHIFT)
+        return strnlen(name, redshift_name_bytes(scope->role) - suffix_len);
     if (scope->role == NAME_COLUMN)
         return utf8_prefix_len(name, strlen(name), COLUMN_MAX_CHARACTERS - suffix_len);
 
@@ -166,7 +171,9 @@ static bool draft_begin(struct name_scope *scope, struct draft *draft, const cha
         uint32_t code = 0;
 
         len = next_character(source, &code);
-        if (is_allowed(scope, code))
+        if (scope->naming == NAMING_REDSHIFT && is_letter(*source))
+            buffer_append_byte(&draft->stem, to_lower(*source));
+        else if (is_allowed(scope, code))
             buffer_append(&draft->stem, source, len);
         else if (code < 0x80)
             buffer_append_byte(&draft->stem, '_');

@@ -8,6 +8,7 @@
 enum naming {
     NAMING_CLASSIC,
     NAMING_FLEXIBLE,
+    NAMING_REDSHIFT, /* classic, in lower case, and within Redshift's limits */
 };
 
 enum name_role {

@@ -6,4 +6,5 @@ const struct repair_info repair_infos[REPAIR_COUNT] = {
     [REPAIR_NULL_MARKER] = {"null_marker", "null-marker", false},
     [REPAIR_CONTROL_CHARS] = {"control_chars", "control-chars", true},
     [REPAIR_INVALID_TEXT] = {"invalid_text", "invalid-text", true},
+    [REPAIR_LONG_TEXT] = {"long_text", "long-text", true},
 };

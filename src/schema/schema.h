@@ -3,6 +3,7 @@
 #pragma once
 
 #include "schema/table.h"
+#include "schema/target.h"
 
 enum field_type {
     TYPE_INT64,
@@ -42,6 +43,7 @@ struct field {
     bool narrow;               /* an INT64 whose every value fits an int32_t */
     const struct view *labels; /* distinct and padded */
     size_t label_count;
+    size_t varchar_bytes; /* the width of a STRING in Redshift; 0 for other targets */
     struct column source;
 };
 
@@ -53,6 +55,7 @@ struct schema {
     const char *const
         *left_out; /* generated or invisible columns that the dump has no values for */
     size_t left_out_count;
+    enum target target;
 };
 
 /* BigQuery's names: "INT64". */

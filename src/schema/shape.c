@@ -1,6 +1,7 @@
 #include "schema/shape.h"
 
 #include "schema/pattern.h"
+#include "schema/redshift.h"
 #include "schema/type_syntax.h"
 
 typedef LIST(struct pattern) pattern_list;
@@ -66,6 +67,11 @@ static bool add_choices(struct shaper *shaper, const char *argument, struct erro
     return true;
 }
 
+static bool target_has_type(const struct shaper *shaper, struct bigquery_type type)
+{
+    return shaper->options->target != TARGET_REDSHIFT || redshift_has_type(type);
+}
+
 static bool add_type_rule(struct shaper *shaper, const char *argument, struct error *err)
 {
     const char *equals = strrchr(argument, '=');
@@ -78,6 +84,8 @@ static bool add_type_rule(struct shaper *shaper, const char *argument, struct er
 
     if (!what || !bigquery_type_parse(equals + 1, &rule.type, err))
         return false;
+    if (!target_has_type(shaper, rule.type))
+        return fail_usage(err, "Redshift has no type that loads this unchanged; use STRING");
     if (rule.type.type == TYPE_JSON && !shaper->options->json_type_loadable)
         return fail_usage(err, "BigQuery cannot load its JSON type from this format; "
                                "use --format avro, ndjson or csv");
@@ -227,8 +235,12 @@ static bool add_field(struct shaper *shaper, struct layout *layout, size_t index
     if (rule && !type_map_allows(source, rule->type.type))
         return fail_usage(err, "--type: %s is %s, which cannot become %s", shaper->name.local,
                           source->type.name, field_type_names[rule->type.type]);
-    return type_map_apply(field, rule ? rule->type : type_map_default(source, repairs_off),
-                          repairs_off, layout->arena, err);
+
+    struct bigquery_type type = rule ? rule->type : type_map_default(source, repairs_off);
+
+    if (!target_has_type(shaper, type))
+        type = (struct bigquery_type){.type = TYPE_STRING};
+    return type_map_apply(field, type, repairs_off, layout->arena, err);
 }
 
 static bool consider_column(struct shaper *shaper, struct layout *layout, size_t index,
@@ -340,6 +352,8 @@ const struct schema *shaper_schema(struct shaper *shaper, const struct table *ta
               show_to_column_patterns(shaper, table, err) && name_columns(shaper, &layout, err) &&
               add_visible_fields(shaper, &layout, err) && add_hidden_fields(shaper, &layout, err);
 
+    if (ok && shaper->options->target == TARGET_REDSHIFT)
+        ok = redshift_adopt(layout.schema, err) || fail_at(err, "%s", table->name);
     return ok ? layout.schema : NULL;
 }
 
