@@ -135,6 +135,6 @@ bool cell_plan_init(struct cell_plan *plan, const struct column *column,
     if (column->type.kind != MYSQL_TIMESTAMP)
         plan->rules.zone = NULL;
     plan->in_utc = !rules->zone;
-    plan->step = plan_step(plan);
+    plan->step = plan->field->varchar_bytes ? STEP_GENERAL : plan_step(plan);
     return index_labels(plan, arena, err);
 }

@@ -210,6 +210,9 @@ bool datum_store(const struct cell_plan *plan, struct filler *filler, struct dat
         vector->present[filler->batch.rows] = 0;
         return !field->required || fail_input(err, "NULL in a column that was NOT NULL at first");
     }
+    if (field->varchar_bytes && datum->kind == DATUM_TEXT &&
+        !fit_varchar(plan, filler, &datum->text, err))
+        return false;
     if (field->storage == STORAGE_STRING)
         return store_string(field, vector, datum_spell(datum), err);
     if (field->storage == STORAGE_LABEL)

@@ -53,6 +53,10 @@ bool datum_store(const struct cell_plan *plan, struct filler *filler, struct dat
  * `exact`, `real` or `integer`. */
 bool datum_convert(const struct field *field, struct datum *datum, struct error *err);
 
+/* For a field with `varchar_bytes`: refuses or shortens text that Redshift would not keep whole. */
+bool fit_varchar(const struct cell_plan *plan, struct filler *filler, struct view *text,
+                 struct error *err);
+
 /* Counts a repair of the current cell, and keeps the original if it is a logged one. */
 bool note_repair(const struct cell_plan *plan, struct filler *filler, enum repair repair,
                  struct view original, struct error *err);

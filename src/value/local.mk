@@ -26,6 +26,7 @@ libdump2bq_a_SOURCES += \
 	src/value/quick.h \
 	src/value/spell.c src/value/spell.h \
 	src/value/temporal.c src/value/temporal.h \
+	src/value/varchar.c \
 	src/value/wide.h \
 	src/value/wkb.h \
 	src/value/zone.c src/value/zone.h \
