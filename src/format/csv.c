@@ -1,8 +1,10 @@
-/* RFC 4180, with LF for a line's end. NULL is an empty field, and an empty string is `""`. */
+/* RFC 4180, with LF for a line's end. For BigQuery, NULL is an empty field, an empty string is `""`
+ * and bytes are base64. For Redshift, NULL is a marker, text is always quoted and bytes are hex. */
 #include "base/encoding.h"
 #include "base/scan.h"
 #include "base/vec.h"
 #include "format/lines.h"
+#include "schema/redshift.h"
 
 /* Entry 0 holds a byte that cannot match there. */
 static const struct byte_set needing_quotes = {{[0] = '"',
@@ -65,12 +67,44 @@ static void append_line(struct buffer *out, struct cursor *cursors, size_t count
     }
 }
 
+static void append_redshift_cell(struct buffer *out, struct cursor *cursor)
+{
+    bool is_scalar = cursor->cell < CELL_LABEL;
+    struct view string = is_scalar ? VIEW("") : cursor_string(cursor);
+    char *end = buffer_reserve(out, SPELL_BYTES + 2 * string.len);
+
+    if (!end)
+        return;
+    if (cursor->cell == CELL_TIMESTAMP)
+        buffer_commit(out, stpcpy(spell_datetime(end, *cursor->integer++, cursor->scale), "+00"));
+    else if (is_scalar)
+        buffer_commit(out, cursor_spell(cursor, end));
+    else if (cursor->cell == CELL_BYTES && string.len > 0)
+        hex_append(out, string);
+    else
+        buffer_commit(out, put_quoted(end, string));
+}
+
+static void append_redshift_line(struct buffer *out, struct cursor *cursors, size_t count,
+                                 size_t row)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (cursors[i].present[row])
+            append_redshift_cell(out, &cursors[i]);
+        else
+            buffer_append_string(out, REDSHIFT_NULL);
+        buffer_append_byte(out, i + 1 < count ? ',' : '\n');
+    }
+}
+
 static bool encode(struct encoder *encoder, const struct batch *batch, struct piece *piece,
                    struct error *err)
 {
     struct cursor *cursors = cursors_start(encoder, batch, err);
+    line_function *append =
+        batch->schema->target == TARGET_REDSHIFT ? append_redshift_line : append_line;
 
-    return cursors && lines_encode(encoder, batch, cursors, append_line, piece, err);
+    return cursors && lines_encode(encoder, batch, cursors, append, piece, err);
 }
 
 static bool start(struct writer *writer, struct error *err)
