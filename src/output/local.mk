@@ -9,6 +9,8 @@ libdump2bq_a_SOURCES += \
 	src/output/merge_tables.c src/output/merge_tables.h \
 	src/output/output.c src/output/output.h \
 	src/output/part_store.c src/output/part_store.h \
+	src/output/redshift.c src/output/redshift.h \
+	src/output/redshift_script.c src/output/redshift_script.h \
 	src/output/schema_json.c src/output/schema_json.h \
 	src/output/shards.c src/output/shards.h \
 	src/output/site.c src/output/site.h \
@@ -21,4 +23,4 @@ libdump2bq_a_SOURCES += \
 tests_unit_run_SOURCES += \
 	tests/unit/output_test.c
 
-dist_man_MANS += man/dump2bq-manifest.5
+dist_man_MANS += man/dump2bq-manifest.5 man/dump2bq-redshift.7

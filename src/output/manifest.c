@@ -128,6 +128,8 @@ bool manifest_format(const struct manifest *manifest, struct buffer *out, struct
 
     json = json_with_text(json, "tool", PACKAGE_STRING);
     json = json_with(json, "complete", json_boolean(manifest->complete));
+    if (manifest->target != TARGET_BIGQUERY)
+        json = json_with_text(json, "target", target_names[manifest->target]);
     json = json_with_text(json, "format", format_names[manifest->format]);
     json = json_with_text(json, "compression", compression_names[manifest->compression]);
     if (manifest->binlog.file || manifest->binlog.gtid_set)

@@ -87,6 +87,7 @@ struct manifest_table {
 
 struct manifest {
     bool complete;
+    enum target target;
     enum format format;
     enum compression compression;
     struct binlog_position binlog;

@@ -263,6 +263,8 @@ static bool read_manifest(struct loader *loader, const json_t *json)
 
     return check_version(loader, json) &&
            read_flag(loader, json, "complete", &manifest->complete) &&
+           (is_absent(json_object_get(json, "target")) ||
+            read_choice(loader, json, "target", target_names, TARGET_COUNT, &manifest->target)) &&
            read_choice(loader, json, "format", format_names, FORMAT_COUNT, &manifest->format) &&
            read_choice(loader, json, "compression", compression_names, COMPRESSION_COUNT,
                        &manifest->compression) &&

@@ -2,6 +2,7 @@
 
 #include "output/describe.h"
 #include "output/layout.h"
+#include "output/redshift.h"
 #include "output/schema_json.h"
 #include "output/shards.h"
 #include "output/streamer.h"
@@ -88,6 +89,9 @@ bool output_append(struct output *output, struct table_output *table, const stru
         return false;
     if (!piece || tally->rows == 0)
         return true;
+    if (output->options.target == TARGET_REDSHIFT &&
+        !redshift_check_piece(piece, table->label, err))
+        return false;
     warn_of_long_row(output, table, piece->longest_row);
     if (output->options.stream)
         return streamer_append(&output->streamer, piece, tally, err);
@@ -193,6 +197,10 @@ static bool finish_tables(struct output *output, const struct output_ending *end
     for (size_t i = 0; ok && i < ending->table_count; i++)
         ok = finish_table(output, &ending->tables[i], &homes[i], manifest, err);
     ok = ok && (!output->site || store_schemas(output, ending, homes, manifest, err));
+    manifest->target = output->options.target;
+    if (ok && output->site && manifest->target == TARGET_REDSHIFT)
+        ok = redshift_store_files(&output->options.redshift, &output->sharder.pool, ending,
+                                  manifest, err);
     free(homes);
     layout_reset(&layout);
     return ok;

@@ -7,11 +7,19 @@
 #include "output/tally.h"
 #include "schema/names.h"
 
+/* For load.sql and the COPY manifests. */
+struct redshift_options {
+    const char *copy_from; /* the output's s3:// URL, without a final '/' */
+    const char *iam_role;  /* NULL for the cluster's default */
+};
+
 /* With neither `store` nor `stream`, rows are only counted. Both are borrowed. */
 struct output_options {
     struct store *store;
     struct sink *stream; /* takes a single table, as one file; the caller finishes it */
     struct format_options format;
+    enum target target;
+    struct redshift_options redshift;
     enum naming naming;
     uint64_t shard_size;
     bool force;

@@ -59,6 +59,9 @@ bool commit_adds_rows(enum commit commit)
 static bool check_manifest(const struct manifest *manifest, const struct load_options *options,
                            struct error *err)
 {
+    if (manifest->target != TARGET_BIGQUERY)
+        return fail_input(err, "the output was made for Redshift; run its load.sql there, or "
+                               "convert again without --target");
     if (!manifest->complete && !options->allow_incomplete)
         return fail_input(err, "the output was salvaged from a cut dump, so rows may be missing; "
                                "--allow-incomplete loads it all the same");

@@ -1,0 +1,18 @@
+/* What an output for Redshift has beside its shards: a COPY manifest for each table, and load.sql.
+ */
+#pragma once
+
+#include "output/output.h"
+#include "output/spool.h"
+
+#define LOAD_SCRIPT_NAME "load.sql"
+#define COPY_MANIFEST_NAME "copy.manifest"
+
+/* `label` names the table in the message. */
+bool redshift_check_piece(const struct piece *piece, const char *label, struct error *err);
+
+/* Writes the files and lists them in `manifest`, whose tables are those of `ending`, with their
+ * shards and schemas in place. */
+bool redshift_store_files(const struct redshift_options *options, struct spool_pool *pool,
+                          const struct output_ending *ending, struct manifest *manifest,
+                          struct error *err);

@@ -1,0 +1,244 @@
+/* Names here are legal ones, of letters, digits and '_', so double quotes are all that they need.
+ * The script's own tables have a '$' in theirs, which keeps them apart from the dump's. */
+#include "output/redshift_script.h"
+
+#include "schema/redshift.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define MARKS_TABLE "dump2bq$marks"
+/* "database"."table$new" */
+#define QUALIFIED_BYTES (2 * REDSHIFT_MAX_NAME_BYTES + 8)
+
+static const char *const compression_clauses[COMPRESSION_COUNT] = {
+    [COMPRESSION_NONE] = "",
+    [COMPRESSION_ZSTD] = " ZSTD",
+    [COMPRESSION_GZIP] = " GZIP",
+};
+
+struct table_load {
+    struct buffer *out;
+    const struct manifest_table *table;
+    const struct schema *schema;
+    struct view database; /* its legal name, which becomes a schema's; empty if there is none */
+    char target[QUALIFIED_BYTES];
+    char staging[QUALIFIED_BYTES];
+    char marks[QUALIFIED_BYTES];
+};
+
+/* Redshift reads a backslash in a string as an escape. */
+static void append_escaped(struct buffer *out, const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '\'' || *text == '\\')
+            buffer_append_byte(out, *text);
+        buffer_append_byte(out, *text);
+    }
+}
+
+static void append_literal(struct buffer *out, const char *text)
+{
+    buffer_append_byte(out, '\'');
+    append_escaped(out, text);
+    buffer_append_byte(out, '\'');
+}
+
+static void qualify(char *out, struct view database, const char *name, const char *suffix)
+{
+    if (database.len > 0)
+        snprintf(out, QUALIFIED_BYTES, "\"%.*s\".\"%s%s\"", (int)database.len, database.data, name,
+                 suffix);
+    else
+        snprintf(out, QUALIFIED_BYTES, "\"%s%s\"", name, suffix);
+}
+
+static void append_column_list(const struct table_load *load)
+{
+    for (size_t i = 0; i < load->schema->count; i++)
+        buffer_printf(load->out, "%s\"%s\"", i > 0 ? ", " : "", load->schema->fields[i].name);
+}
+
+static bool is_required(const struct schema *schema, const char *name)
+{
+    for (size_t i = 0; i < schema->count; i++)
+        if (strcmp(schema->fields[i].name, name) == 0)
+            return schema->fields[i].required;
+    return false;
+}
+
+/* A primary key makes its columns NOT NULL, which would refuse a date that a repair made NULL. */
+static void append_primary_key(const struct table_load *load)
+{
+    const string_list *key = &load->table->primary_key;
+
+    LIST_EACH (name, *key)
+        if (!is_required(load->schema, *name))
+            return;
+    LIST_EACH (name, *key)
+        buffer_printf(load->out, "%s\"%s\"", name == key->items ? ",\n    PRIMARY KEY (" : ", ",
+                      *name);
+    buffer_append_string(load->out, key->count > 0 ? ")" : "");
+}
+
+static void create_staging(const struct table_load *load)
+{
+    buffer_printf(load->out, "CREATE TABLE %s (", load->staging);
+    for (size_t i = 0; i < load->schema->count; i++) {
+        const struct field *field = &load->schema->fields[i];
+
+        buffer_printf(load->out, "%s\n    \"%s\" ", i > 0 ? "," : "", field->name);
+        redshift_type_append(load->out, field);
+        buffer_append_string(load->out, field->required ? " NOT NULL" : "");
+    }
+    append_primary_key(load);
+    buffer_append_string(load->out, "\n);\n");
+}
+
+static void copy_rows(const struct load_script *script, const struct table_load *load,
+                      const char *copy_manifest)
+{
+    struct buffer *out = load->out;
+
+    buffer_printf(out, "COPY %s FROM '", load->staging);
+    append_escaped(out, script->options->copy_from);
+    buffer_printf(out, "/%s'\n    IAM_ROLE ", copy_manifest);
+    if (script->options->iam_role)
+        append_literal(out, script->options->iam_role);
+    else
+        buffer_append_string(out, "default");
+    buffer_printf(
+        out,
+        " MANIFEST\n"
+        "    FORMAT AS CSV%s IGNOREHEADER 1 NULL AS '" REDSHIFT_NULL "' TIMEFORMAT 'auto';\n"
+        "SELECT 1 / CASE WHEN COUNT(*) = %" PRIu64
+        " THEN 1 ELSE 0 END AS all_rows_arrived FROM %s;\n",
+        compression_clauses[script->manifest->compression], load->table->rows, load->staging);
+}
+
+/* Without CASCADE, a view on the table stops the swap instead of vanishing. */
+static void swap_in(const struct table_load *load)
+{
+    buffer_printf(load->out, "DROP TABLE IF EXISTS %s;\nALTER TABLE %s RENAME TO \"%s\";\n",
+                  load->target, load->staging, load->table->name);
+}
+
+/* The table must stand where the increment starts, or where it ends if this is a second try. */
+static void check_mark(const struct table_load *load)
+{
+    const struct increment *increment = &load->table->increment;
+
+    buffer_printf(
+        load->out,
+        "SELECT 1 / CASE WHEN COUNT(*) = 0 THEN 1 ELSE 0 END AS increment_is_next FROM %s\n"
+        "    WHERE \"name\" = '%s' AND \"mark\" NOT IN (",
+        load->marks, load->table->name);
+    append_literal(load->out, increment->after);
+    buffer_append_string(load->out, ", ");
+    append_literal(load->out, increment->through ? increment->through : increment->after);
+    buffer_append_string(load->out, ");\n");
+}
+
+static void record_mark(const struct table_load *load)
+{
+    const struct increment *increment = &load->table->increment;
+    const char *mark = increment->through ? increment->through : increment->after;
+
+    buffer_printf(load->out, "DELETE FROM %s WHERE \"name\" = '%s';\n", load->marks,
+                  load->table->name);
+    if (!mark)
+        return;
+    buffer_printf(load->out, "INSERT INTO %s VALUES ('%s', ", load->marks, load->table->name);
+    append_literal(load->out, mark);
+    buffer_append_string(load->out, ");\n");
+}
+
+static void delete_by_key(const struct table_load *load)
+{
+    const string_list *key = &load->table->primary_key;
+
+    buffer_printf(load->out, "DELETE FROM %s USING %s", load->target, load->staging);
+    LIST_EACH (name, *key) {
+        buffer_printf(load->out, "\n    %s (%s.\"%s\" = %s.\"%s\"",
+                      name == key->items ? "WHERE" : "AND", load->target, *name, load->staging,
+                      *name);
+        if (!is_required(load->schema, *name))
+            buffer_printf(load->out, " OR %s.\"%s\" IS NULL AND %s.\"%s\" IS NULL", load->target,
+                          *name, load->staging, *name);
+        buffer_append_byte(load->out, ')');
+    }
+    buffer_append_string(load->out, ";\n");
+}
+
+/* With no key, the rows that are sent again can be told only by their place beside the mark. */
+static void delete_by_mark(const struct table_load *load)
+{
+    const struct increment *increment = &load->table->increment;
+
+    buffer_printf(load->out, "DELETE FROM %s WHERE \"%s\" %s ", load->target, increment->column,
+                  increment->overlaps ? ">=" : ">");
+    append_literal(load->out, increment->after);
+    if (increment->overlaps)
+        buffer_printf(load->out, " OR \"%s\" IS NULL", increment->column);
+    buffer_append_string(load->out, ";\n");
+}
+
+static void upsert(const struct table_load *load)
+{
+    if (load->table->primary_key.count > 0)
+        delete_by_key(load);
+    else
+        delete_by_mark(load);
+    buffer_printf(load->out, "INSERT INTO %s (", load->target);
+    append_column_list(load);
+    buffer_printf(load->out, ")\n    SELECT * FROM %s;\nDROP TABLE %s;\n", load->staging,
+                  load->staging);
+}
+
+void load_script_begin(struct load_script *script)
+{
+    buffer_append_string(&script->text,
+                         "-- Loads this output into Amazon Redshift; see dump2bq-redshift(7).\n"
+                         "-- A division by zero is a failed check, named by its SELECT.\n");
+    if (!script->manifest->complete)
+        buffer_append_string(&script->text, "-- The dump was cut short, so rows are missing.\n");
+    buffer_append_string(&script->text, "SET timezone TO 'UTC';\n");
+}
+
+void load_script_add(struct load_script *script, const struct manifest_table *table,
+                     const struct schema *schema, const char *copy_manifest)
+{
+    struct table_load load = {
+        .out = &script->text,
+        .table = table,
+        .schema = schema,
+        .database = {table->schema, table->database ? strcspn(table->schema, "/") : 0},
+    };
+    const struct increment *increment = &table->increment;
+
+    qualify(load.target, load.database, table->name, "");
+    qualify(load.staging, load.database, table->name, REDSHIFT_STAGING_SUFFIX);
+    qualify(load.marks, load.database, MARKS_TABLE, "");
+
+    buffer_append_string(load.out, "\nBEGIN;\n");
+    if (table->database)
+        buffer_printf(load.out, "CREATE SCHEMA IF NOT EXISTS \"%.*s\";\n", (int)load.database.len,
+                      load.database.data);
+    if (increment->column)
+        buffer_printf(
+            load.out,
+            "CREATE TABLE IF NOT EXISTS %s (\"name\" VARCHAR(127), \"mark\" VARCHAR(127));\n",
+            load.marks);
+    if (increment->after)
+        check_mark(&load);
+    create_staging(&load);
+    if (copy_manifest)
+        copy_rows(script, &load, copy_manifest);
+    if (increment->after)
+        upsert(&load);
+    else
+        swap_in(&load);
+    if (increment->column)
+        record_mark(&load);
+    buffer_append_string(load.out, "COMMIT;\n");
+}
