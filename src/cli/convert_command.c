@@ -2,6 +2,7 @@
 #include "cli/increments.h"
 #include "cli/place.h"
 #include "cli/reading.h"
+#include "cli/redshift.h"
 #include "cli/summary.h"
 #include "cloud/bigquery/formats.h"
 #include "store/local.h"
@@ -46,16 +47,18 @@ static bool convert_to_store(struct settings *settings, struct increments *incre
 {
     struct output_options *output = &settings->convert.output;
     struct notices notices = console_notices(settings->quiet);
+    bool for_redshift = output->target == TARGET_REDSHIFT;
     double seconds = 0;
 
     output->store = place_open(settings->output, err);
     if (!output->store)
         return false;
-    if (!bigquery_can_load(output->format.format, output->format.compression))
+    if (!for_redshift && !bigquery_can_load(output->format.format, output->format.compression))
         notify(&notices, "BigQuery cannot load %s files; for that, use --compression gzip",
                format_extension(&output->format));
 
-    struct manifest *manifest = reading_run(settings, true, &seconds, err);
+    bool located = !for_redshift || redshift_locate(settings, &notices, err);
+    struct manifest *manifest = located ? reading_run(settings, true, &seconds, err) : NULL;
     bool ok = manifest && increments_commit(increments, manifest, err);
 
     if (ok)
@@ -112,7 +115,7 @@ static bool run_convert(struct settings *settings, struct error *err)
 
     bool streaming = strcmp(settings->output, "-") == 0;
     struct increments increments = {0};
-    bool ok = choose_format(settings, streaming, err) &&
+    bool ok = target_settle(settings, err) && choose_format(settings, streaming, err) &&
               increments_open(&increments, settings, err) &&
               (streaming ? convert_to_stdout : convert_to_store)(settings, &increments, err);
 

@@ -2,6 +2,7 @@
 
 #include "cli/display.h"
 #include "cloud/bigquery/formats.h"
+#include "output/redshift.h"
 
 #define NEXT_LINE " \\\n    "
 #define FLAGS_WIDTH 64
@@ -153,16 +154,31 @@ static bool has_several_databases(const struct manifest *manifest)
     return false;
 }
 
+static void append_redshift_hint(struct hint *hint, bool in_s3)
+{
+    buffer_append_string(
+        hint->out,
+        in_s3 ? "\nTo load it into Redshift:\n  aws s3 cp "
+              : "\nOnce it is in S3, to load it into Redshift:\n  psql -v ON_ERROR_STOP=1 -f ");
+    append_path(hint, VIEW(LOAD_SCRIPT_NAME));
+    buffer_append_string(hint->out, in_s3 ? " - | psql -v ON_ERROR_STOP=1\n" : "\n");
+    buffer_reset(&hint->word);
+}
+
 void load_hint_append(struct buffer *out, const struct manifest *manifest,
                       const struct store *store)
 {
     struct hint hint = {.out = out, .root = view_of(store->name)};
     bool in_s3 = store->remote && to_lower(store->name[0]) == 's';
 
-    if (manifest->tables.count == 0 || !bigquery_can_load(manifest->format, manifest->compression))
-        return;
     while (hint.root.len > 1 && view_ends_with(hint.root, "/"))
         hint.root.len--;
+    if (manifest->target == TARGET_REDSHIFT) {
+        append_redshift_hint(&hint, in_s3);
+        return;
+    }
+    if (manifest->tables.count == 0 || !bigquery_can_load(manifest->format, manifest->compression))
+        return;
 
     buffer_append_string(out, "\nTo load it into BigQuery:\n  dump2bq load ");
     append_path(&hint, VIEW(""));

@@ -17,6 +17,7 @@ dump2bq_SOURCES += \
 	src/cli/place.c src/cli/place.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/reading.c src/cli/reading.h \
+	src/cli/redshift.c src/cli/redshift.h \
 	src/cli/settings.c src/cli/settings.h \
 	src/cli/signals.c src/cli/signals.h \
 	src/cli/summary.c src/cli/summary.h \

@@ -17,6 +17,7 @@ static const char *const duplicates_names[] = {[false] = "refuse", [true] = "kee
 
 DEFINE_CHOICES(format_at, format_names)
 DEFINE_CHOICES(compression_at, compression_names)
+DEFINE_CHOICES(target_at, target_names)
 DEFINE_CHOICES(naming_at, naming_names)
 DEFINE_CHOICES(duplicates_at, duplicates_names)
 
@@ -171,6 +172,12 @@ static const struct option_spec output_specs[] = {
      set_level, SETTING(convert.output.format.level), NULL},
     {"shard-size", 0, "SIZE", "begin a new file at about this size (default 256M)",
      set_size, SETTING(convert.output.shard_size), NULL},
+    {"target", 0, "WAREHOUSE", "bigquery (default), or redshift for its CSV, COPY manifests and a load.sql",
+     set_choice, SHAPE(target), target_at},
+    {"copy-from", 0, "URL", "for Redshift: the s3:// prefix that a local output will be uploaded to",
+     set_string, SETTING(convert.output.redshift.copy_from), NULL},
+    {"iam-role", 0, "ARN", "for Redshift: the role that COPY reads S3 with (default: the cluster's)",
+     set_string, SETTING(convert.output.redshift.iam_role), NULL},
 };
 
 static const struct option_spec shape_specs[] = {
@@ -188,7 +195,7 @@ static const struct option_spec shape_specs[] = {
      set_choice, SHAPE(naming), naming_at},
     {"keep", 0, "REPAIR", "turn a repair off: zero-date, invalid-date, null-marker or control-chars",
      set_repairs, SHAPE(repairs_off), repair_at},
-    {"repair", 0, "REPAIR", "turn one of those on, or invalid-text",
+    {"repair", 0, "REPAIR", "turn one of those on, or invalid-text or long-text",
      set_repairs, SHAPE(repairs_on), repair_at},
 };
 
