@@ -27,4 +27,5 @@ tests_unit_run_SOURCES += \
 	tests/unit/base_test.c \
 	tests/unit/cores_test.c \
 	tests/unit/encoding_test.c \
-	tests/unit/scan_test.c
+	tests/unit/scan_test.c \
+	tests/unit/work_queue_test.c

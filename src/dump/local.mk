@@ -38,3 +38,6 @@ libdump2bq_a_SOURCES += \
 	src/dump/xml/record.c src/dump/xml/record.h \
 	src/dump/xml/rows.c src/dump/xml/rows.h \
 	src/dump/xml/structure.c
+
+tests_unit_run_SOURCES += \
+	tests/unit/row_scan_test.c

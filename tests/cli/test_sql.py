@@ -1,0 +1,206 @@
+"""The SQL reader: statements, literals, the session, and what it refuses."""
+
+import pytest
+
+TABLE = "CREATE TABLE t (id INT PRIMARY KEY, s VARCHAR(9));\n"
+BANNER = "-- MySQL dump 10.13\n/*!40101 SET @OLD_SQL_MODE=@@SQL_MODE */;\n"
+
+
+@pytest.mark.parametrize(
+    "kind, literal, value",
+    [
+        ("text", r"'a\0\b\n\r\t\Z\\\'\"\q\%\_'", "a\0\b\n\r\t\x1a\\'\"q\\%\\_"),
+        ("text", '\'it\'\'s\' " ""so"""', 'it\'s "so"'),
+        ("text", "'a\r\nb'", "a\r\nb"),
+        ("text", "_latin1 0xE980", "é€"),
+        ("text", "N'é' COLLATE utf8mb4_bin", "é"),
+        ("text", "CONVERT(0xC3A9 USING utf8mb4)", "é"),
+        ("text", "CONCAT('é', CHAR(13, 10), 'b')", "é\r\nb"),
+        ("text", "/* ) */ 007.50 -- (\n", "7.50"),
+        ("text", "\\N", None),
+        ("char(4)", "' a   '", " a"),
+        ("varchar(2)", "'éé   '", "éé"),
+        ("binary(3)", "b'1000001'", "QQAA"),
+        ("blob", "FROM_BASE64('AP8=')", "AP8="),
+        ("int", "- -'1'", ...),
+        ("int", "' 12 '", 12),
+        ("int", "2.5", 3),
+        ("int", "2.5e0", 2),
+        ("int", "(TRUE)", 1),
+        ("int", "x'0100'", 256),
+        ("bigint", "-9223372036854775808", "-9223372036854775808"),
+        ("bigint unsigned", "18446744073709551615", "18446744073709551615"),
+        ("decimal(4,2)", "-.005", "-0.01"),
+        ("decimal(4,2)", "'1e1'", "10.00"),
+        ("double", "0.1000000000000000055511151231257827", 0.1),
+        ("bit(8)", "'1'", 49),
+        ("year", "'0'", 2000),
+        ("year", "70", 1970),
+        ("date", "'99/1/2'", "1999-01-02"),
+        ("date", "DATE '2024-02-29'", "2024-02-29"),
+        ("datetime", "'2023-12-31T23:59:59.5'", "2024-01-01 00:00:00"),
+        ("time(1)", "'-1 2:03:04.05'", "-26:03:04.1"),
+        ("time", "1234", "00:12:34"),
+        ("enum('a','B')", "'b '", "B"),
+        ("enum('2','1')", "1", "2"),
+        ("enum('?','x')", "'🙂'", "🙂"),
+        ("set('a','b','c')", "'c,A,c'", "a,c"),
+        ("set('a','b','c')", "6", "b,c"),
+        ("uuid", "'123E4567E89B12D3A456426614174000'", "123e4567-e89b-12d3-a456-426614174000"),
+        ("point", "POINT(1.5, -2)", "POINT(1.5 -2)"),
+        ("point", "ST_GeomFromText('POINT(1 2)', 4326, 'axis-order=lat-long')", "POINT(2 1)"),
+    ],
+)
+def test_a_literal_is_stored_as_a_server_stores_it(program, kind, literal, value):
+    dump = f"CREATE TABLE t (v {kind}); INSERT INTO t VALUES ({literal});"
+    if value is ...:
+        assert "only a server" in program.refuse(stdin=dump)
+    else:
+        assert program.convert(stdin=dump).rows() == [(value,)]
+
+
+@pytest.mark.parametrize(
+    "kind, literal, message",
+    [
+        ("int", "'n/a'", "expected a number, found 'n/a'"),
+        ("tinyint", "128", "'128' does not fit tinyint"),
+        ("int unsigned", "-1", "'-1' does not fit int unsigned"),
+        ("bigint", "99999999999999999999", "does not fit bigint"),
+        ("decimal(4,2)", "99.995", "does not fit decimal(4,2)"),
+        ("float", "1e39", "does not fit float"),
+        ("bit(2)", "4", "does not fit bit(2)"),
+        ("date", "'2024-13-01'", "expected a date, found '2024-13-01'"),
+        ("timestamp", "'1900-01-01 00:00:00'", "does not fit timestamp"),
+        ("time", "'839:00:00'", "expected a time"),
+        ("varchar(2)", "'abc'", "'abc' is too long for varchar(2)"),
+        ("varbinary(2)", "'abc'", "3 bytes are too many"),
+        ("enum('a')", "'b'", "does not fit enum('a')"),
+        ("text", "0xFF", "--charset, or replace such bytes with --repair invalid-text"),
+        ("int NOT NULL", "NULL", "NULL in a column that is NOT NULL"),
+        ("int NOT NULL", "DEFAULT", "has no default"),
+        ("datetime DEFAULT CURRENT_TIMESTAMP", "DEFAULT", "value of CURRENT_TIMESTAMP"),
+        ("int", "1 + 1", "value of 1 + 1"),
+        ("int", "@id", "value of @id"),
+        ("point", "ST_GeomFromText('POINT(1 2)', 4326)", "whether latitude comes first"),
+    ],
+)
+def test_a_value_that_does_not_fit_is_refused_with_its_place(program, kind, literal, message):
+    program.write("d.sql", f"CREATE TABLE t (id INT, v {kind});\nINSERT INTO t VALUES\n(1,\n{literal});")
+    said = program.refuse("d.sql")
+    assert "d.sql:4: t.v: " in said and message in said
+
+
+@pytest.mark.parametrize(
+    "statements, message",
+    [
+        ("INSERT INTO t VALUES (1);", ":2: t: a row has 1 value for 2 columns, so none for s"),
+        ("INSERT INTO t VALUES (1,'a'),('x',2,3);", "t: a row has 3 values for 2 columns"),
+        ("INSERT INTO t VALUES (1,'a')(2,'b');", "one comma between rows"),
+        ("INSERT INTO t VALUES (1,'a'),;", "expected a row"),
+        ("INSERT INTO t VALUES (1,);", "expected a value"),
+        ("INSERT INTO t (id, x) VALUES (1, 2);", "no column 'x'"),
+        ("INSERT INTO t (id, ID) VALUES (1, 2);", "named twice"),
+        ("INSERT INTO t SELECT 1, 'a';", "INSERT ... SELECT"),
+        ("CREATE TABLE u AS SELECT * FROM t;", "CREATE TABLE ... SELECT"),
+        ("INSERT INTO t VALUES (1,'a')\nINSERT INTO t VALUES (2,'b');", "expected ',' or ';'"),
+        ("LOCK TABLES t WRITE\nINSERT INTO t VALUES (1,'a');", "lacks its semicolon"),
+        ("INSERT INTO t VALUES (1,'a'); UPDATE t SET s = 'b';", "UPDATE changes rows"),
+        ("INSERT INTO t VALUES (1,'a'); DELETE FROM t WHERE id = 1;", "DELETE with a condition"),
+        ("INSERT INTO t VALUES (1,'a'); ALTER TABLE t MODIFY s CHAR(1);", "ALTER TABLE changes rows"),
+        ("INSERT INTO t VALUES (1,'a'); ROLLBACK;", "ROLLBACK"),
+        ("INSERT INTO t VALUES (1,'a'); " + TABLE, "defined again"),
+        ("INSERT INTO u VALUES (1); CREATE TABLE u (a INT);", "give the schema as the first input"),
+        ("CALL refill();", "CALL"),
+        ("LOAD DATA INFILE 'x' INTO TABLE t;", "LOAD DATA"),
+        ("SET NAMES klingon;", "not a character set"),
+        ("SET time_zone = 'Mars/Olympus';", "Mars/Olympus"),
+        ("REPLACE INTO t VALUES (1,'a'),(2,'b'),(1,'c');", "row 3 repeats a value of the key PRIMARY"),
+        ("INSERT INTO t VALUES (1,'a'),(1,'b') ON DUPLICATE KEY UPDATE s = 'c';", "row 2 repeats"),
+        ("INSERT INTO t VALUES (1,'a'); INSERT IGNORE INTO t VALUES (2,'b');", "after plain INSERTs"),
+        ("INSERT INTO t VALUES (" + "(" * 300 + "1" + ")" * 300 + ",'a');", "more than 256 deep"),
+        ("CREATE TABLE u (" + ",".join(f"c{n} INT" for n in range(10_001)) + ");", "10,000 columns"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_statement_is_refused_by_its_cause(program, statements, message):
+    assert message in program.refuse(stdin=TABLE + statements)
+
+
+@pytest.mark.parametrize(
+    "statements, rows",
+    [
+        ("INSERT t SET s = 'a,b', id = 1", [(1, "a,b")]),
+        ("INSERT INTO T VALUE ROW(1, 'a'), ROW(2, \"b\");;", [(1, "a"), (2, "b")]),
+        ("UPDATE t SET s = 'x'; INSERT INTO t VALUES (1,'a');", [(1, "a")]),
+        ("INSERT INTO t VALUES (1,'a'); DELETE FROM t; INSERT INTO t VALUES (2,'b');", [(2, "b")]),
+        ("ALTER TABLE t ADD n INT DEFAULT 7 FIRST, DROP s; INSERT INTO t (id) VALUES (1);", [(7, 1)]),
+        ("CREATE TABLE u LIKE t; INSERT u VALUES (1,'a'); DROP TABLE t; RENAME TABLE u TO t;", [(1, "a")]),
+        ("CREATE TEMPORARY TABLE u (a INT); INSERT INTO u VALUES (1);", []),
+        ("DELIMITER //\nINSERT INTO t VALUES (1,'//')//\nDELIMITER ;\n", [(1, "//")]),
+        ("/*!40000 INSERT INTO t VALUES (1,'*/') */;", [(1, "*/")]),
+        (
+            "SET sql_mode = CONCAT(@@sql_mode, ',NO_BACKSLASH_ESCAPES'); INSERT t VALUES (1,'\\');",
+            [(1, "\\")],
+        ),
+        ("REPLACE INTO t VALUES (2,'a'); REPLACE INTO t VALUES (1,'b');", [(2, "a"), (1, "b")]),
+        (
+            "CREATE TRIGGER g AFTER DELETE ON t FOR EACH ROW IF 1 THEN\n"
+            "INSERT INTO t VALUES (8,'x'); INSERT INTO t VALUES (9,'x'); END IF;\n"
+            "INSERT INTO t VALUES (1,'a');",
+            [(1, "a")],
+        ),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_statements_are_applied(program, statements, rows):
+    assert program.convert(stdin=TABLE + statements).rows() == rows
+
+
+def test_a_generated_column_with_no_values_is_left_out(program):
+    output = program.convert(stdin="CREATE TABLE t (a INT, b INT AS (a * 2)); INSERT t VALUES (1, DEFAULT)")
+    assert output.rows() == [(1,)]
+    assert "left out" in output.said
+
+
+def test_a_trigger_before_its_rows_is_warned_of(program):
+    trigger = "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.s = 'x';"
+    assert "trigger" in program.convert(stdin=TABLE + trigger + "INSERT INTO t VALUES (1,'a');").said
+
+
+def test_rows_with_no_schema_are_strings(program):
+    output = program.convert(stdin="INSERT INTO t VALUES (007, 'a', NULL);")
+    assert output.rows() == [("007", "a", None)]
+    assert [field["name"] for field in output.schema()] == ["c1", "c2", "c3"]
+    assert "no CREATE TABLE" in output.said
+
+
+def test_faults_in_a_table_that_is_not_selected_do_not_matter(program):
+    other = "CREATE TABLE u (a MONEY); INSERT INTO u VALUES (NOW(), 2); UPDATE u SET a = 1;"
+    assert program.convert("-t", "t", stdin=TABLE + other + "INSERT t VALUES (1,'a')").rows() == [(1, "a")]
+
+
+def test_the_binlog_position_is_kept(program):
+    position = "-- CHANGE MASTER TO MASTER_LOG_FILE='bin.000007', MASTER_LOG_POS=4242;\n"
+    gtids = "SET @@GLOBAL.GTID_PURGED=/*!80000 '+'*/ 'a:1-9,\nb:1';\n"
+    manifest = str(program.convert(stdin=position + gtids + TABLE).manifest)
+    assert all(fact in manifest for fact in ("bin.000007", "4242", "a:1-9,b:1"))
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "",
+        ",(3,'c",
+        ",",
+        ";\n",
+        ";\nINSERT IN",
+        ";\nmysqldump: Error 2013: Lost connection when dumping table `t`\n",
+        ";\n" + BANNER + "-- Dump completed\n",
+    ],
+)
+def test_a_cut_dump_is_refused_or_salvaged(program, ending):
+    dump = BANNER + TABLE + "INSERT INTO t VALUES (1,'a'),(2,'b')" + ending
+    assert "--allow-incomplete" in program.refuse(stdin=dump)
+    output = program.convert("--allow-incomplete", stdin=dump)
+    assert output.rows() == [(1, "a"), (2, "b")]
+    assert output.manifest["complete"] is False
