@@ -7,6 +7,7 @@ libdump2bq_a_SOURCES += \
 	src/dump/frame.c src/dump/frame.h \
 	src/dump/framer.c src/dump/framer.h \
 	src/dump/layout.c src/dump/layout.h \
+	src/dump/options.h \
 	src/dump/read.c src/dump/read.h \
 	src/dump/sieve.c src/dump/sieve.h \
 	src/dump/sql/alter.c \
