@@ -40,6 +40,9 @@ static json_t *column_json(const struct manifest_column *column)
     json = json_with_text(json, "name", column->name);
     json = json_with(json, "mysql_type", json_text(column->mysql_type));
     json = json_with_text(json, "type", field_type_names[column->type]);
+    if (column->redshift_type)
+        json = json_with(json_with_text(json, "redshift_type", column->redshift_type), "required",
+                         json_boolean(column->required));
     if (column->srids.count > 0) {
         json_t *srids = json_array();
 
@@ -130,6 +133,8 @@ bool manifest_format(const struct manifest *manifest, struct buffer *out, struct
     json = json_with(json, "complete", json_boolean(manifest->complete));
     if (manifest->target != TARGET_BIGQUERY)
         json = json_with_text(json, "target", target_names[manifest->target]);
+    json = json_with_text(json, "copy_from", manifest->redshift.copy_from);
+    json = json_with_text(json, "iam_role", manifest->redshift.iam_role);
     json = json_with_text(json, "format", format_names[manifest->format]);
     json = json_with_text(json, "compression", compression_names[manifest->compression]);
     if (manifest->binlog.file || manifest->binlog.gtid_set)

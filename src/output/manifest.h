@@ -47,11 +47,19 @@ struct manifest_part {
     const char *options; /* those that bear on the result */
 };
 
+/* For load.sql and the COPY manifests. */
+struct redshift_options {
+    const char *copy_from; /* the output's s3:// URL, without a final '/' */
+    const char *iam_role;  /* NULL for the cluster's default */
+};
+
 struct manifest_column {
     const char *source;
     const char *name;
     const char *mysql_type; /* NULL without a CREATE TABLE */
     enum field_type type;
+    const char *redshift_type; /* "VARCHAR(40)"; NULL for BigQuery */
+    bool required;             /* kept only with that */
     uint64_t repairs[REPAIR_COUNT];
     LIST(uint32_t) srids;
 };
@@ -88,6 +96,7 @@ struct manifest_table {
 struct manifest {
     bool complete;
     enum target target;
+    struct redshift_options redshift;
     enum format format;
     enum compression compression;
     struct binlog_position binlog;

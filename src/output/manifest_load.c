@@ -141,6 +141,8 @@ static bool read_column(struct loader *loader, const json_t *item, void *owner)
            read_text(loader, item, "name", REQUIRED, &column->name) &&
            read_text(loader, item, "mysql_type", OPTIONAL, &column->mysql_type) &&
            read_choice(loader, item, "type", field_type_names, TYPE_COUNT, &column->type) &&
+           read_text(loader, item, "redshift_type", OPTIONAL, &column->redshift_type) &&
+           (!column->redshift_type || read_flag(loader, item, "required", &column->required)) &&
            read_items(loader, item, "srids", OPTIONAL, read_srid, column);
 }
 
@@ -268,6 +270,8 @@ static bool read_manifest(struct loader *loader, const json_t *json)
            read_choice(loader, json, "format", format_names, FORMAT_COUNT, &manifest->format) &&
            read_choice(loader, json, "compression", compression_names, COMPRESSION_COUNT,
                        &manifest->compression) &&
+           read_text(loader, json, "copy_from", OPTIONAL, &manifest->redshift.copy_from) &&
+           read_text(loader, json, "iam_role", OPTIONAL, &manifest->redshift.iam_role) &&
            read_binlog(loader, json_object_get(json, "binlog"), &manifest->binlog) &&
            read_part(loader, json_object_get(json, "parts"), &manifest->part) &&
            read_items(loader, json, "inputs", OPTIONAL, read_input, manifest) &&

@@ -3,7 +3,7 @@
 #include "output/journal.h"
 #include "output/merge_tables.h"
 #include "output/part_store.h"
-#include "output/spool.h"
+#include "output/redshift.h"
 #include "output/tally.h"
 #include "store/crc32c.h"
 #include "value/spell.h"
@@ -230,7 +230,7 @@ static bool join_files(struct merge *merge, const char *path, const struct part_
 
 static bool write_result(struct merge *merge, struct error *err)
 {
-    const struct manifest *manifest = merge->merger.manifest;
+    struct manifest *manifest = merge->merger.manifest;
     struct buffer text = {0};
     bool ok = true;
 
@@ -242,6 +242,8 @@ static bool write_result(struct merge *merge, struct error *err)
              (!table->repair_log ||
               join_files(merge, table->repair_log, sources->logs.items, sources->logs.count, err));
     }
+    if (ok && manifest->target == TARGET_REDSHIFT)
+        ok = redshift_store_files(&merge->pool, manifest, err);
     ok = ok && manifest_format(manifest, &text, err) &&
          site_commit(merge->pool.site, buffer_view(&text), err);
     buffer_reset(&text);

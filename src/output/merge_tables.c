@@ -75,11 +75,15 @@ static bool copy_columns(struct manifest *whole, struct manifest_table *copy,
         LIST_RESET(column->srids);
     copy->columns.count = 0;
     LIST_EACH (column, table->columns) {
-        struct manifest_column kept = {.type = column->type};
+        struct manifest_column kept = {.type = column->type, .required = column->required};
 
+        if (whole->target == TARGET_REDSHIFT &&
+            !(column->redshift_type && whole->redshift.copy_from))
+            return fail_input(err, "the manifest lacks what load.sql is made from");
         if (!manifest_keep(whole, &kept.source, column->source, err) ||
             !manifest_keep(whole, &kept.name, column->name, err) ||
             !manifest_keep(whole, &kept.mysql_type, column->mysql_type, err) ||
+            !manifest_keep(whole, &kept.redshift_type, column->redshift_type, err) ||
             !LIST_PUSH(copy->columns, err, kept))
             return false;
     }
@@ -180,10 +184,13 @@ static bool start(struct merger *merger, const struct manifest *first, struct er
         return false;
     merger->count = first->tables.count;
     *whole = (struct manifest){.complete = true,
+                               .target = first->target,
                                .format = first->format,
                                .compression = first->compression,
                                .part.count = first->part.count};
-    ok = manifest_keep(whole, &whole->part.input, first->part.input, err) &&
+    ok = manifest_keep(whole, &whole->redshift.copy_from, first->redshift.copy_from, err) &&
+         manifest_keep(whole, &whole->redshift.iam_role, first->redshift.iam_role, err) &&
+         manifest_keep(whole, &whole->part.input, first->part.input, err) &&
          manifest_keep(whole, &whole->part.options, first->part.options, err);
     LIST_EACH (input, first->inputs) {
         struct manifest_input kept = {0};

@@ -199,8 +199,8 @@ static bool finish_tables(struct output *output, const struct output_ending *end
     ok = ok && (!output->site || store_schemas(output, ending, homes, manifest, err));
     manifest->target = output->options.target;
     if (ok && output->site && manifest->target == TARGET_REDSHIFT)
-        ok = redshift_store_files(&output->options.redshift, &output->sharder.pool, ending,
-                                  manifest, err);
+        ok = redshift_describe(&output->options.redshift, ending, manifest, err) &&
+             redshift_store_files(&output->sharder.pool, manifest, err);
     free(homes);
     layout_reset(&layout);
     return ok;

@@ -7,12 +7,6 @@
 #include "output/tally.h"
 #include "schema/names.h"
 
-/* For load.sql and the COPY manifests. */
-struct redshift_options {
-    const char *copy_from; /* the output's s3:// URL, without a final '/' */
-    const char *iam_role;  /* NULL for the cluster's default */
-};
-
 /* With neither `store` nor `stream`, rows are only counted. Both are borrowed. */
 struct output_options {
     struct store *store;

@@ -13,6 +13,28 @@ bool redshift_check_piece(const struct piece *piece, const char *label, struct e
                       view_excerpt(view_of(label)).text, piece->longest_row);
 }
 
+bool redshift_describe(const struct redshift_options *options, const struct output_ending *ending,
+                       struct manifest *manifest, struct error *err)
+{
+    struct buffer type = {0};
+    bool ok = manifest_keep(manifest, &manifest->redshift.copy_from, options->copy_from, err) &&
+              manifest_keep(manifest, &manifest->redshift.iam_role, options->iam_role, err);
+
+    for (size_t i = 0; i < ending->table_count; i++) {
+        const struct field *field = ending->tables[i].schema->fields;
+
+        LIST_EACH (column, manifest->tables.items[i].columns) {
+            type.len = 0;
+            redshift_type_append(&type, field);
+            column->required = field++->required;
+            ok = ok && buffer_string(&type, err) &&
+                 manifest_keep(manifest, &column->redshift_type, type.data, err);
+        }
+    }
+    buffer_reset(&type);
+    return ok;
+}
+
 static json_t *entry_json(const char *root, const struct manifest_shard *shard)
 {
     json_t *json = json_with(json_object(), "url", json_sprintf("%s/%s", root, shard->path));
@@ -75,25 +97,22 @@ static bool store_file(struct spool_pool *pool, struct manifest *manifest, struc
     return ok;
 }
 
-bool redshift_store_files(const struct redshift_options *options, struct spool_pool *pool,
-                          const struct output_ending *ending, struct manifest *manifest,
-                          struct error *err)
+bool redshift_store_files(struct spool_pool *pool, struct manifest *manifest, struct error *err)
 {
-    struct load_script script = {.options = options, .manifest = manifest};
+    struct load_script script = {.manifest = manifest};
     struct buffer text = {0};
-    struct site_file **copies = allocate(ending->table_count, sizeof(struct site_file *), err);
+    struct site_file **copies = allocate(manifest->tables.count, sizeof(struct site_file *), err);
     /* All are planned first, so that one record of the journal covers them. */
     struct site_file *script_file =
         copies ? plan_file(pool->site, manifest, string_printf(err, LOAD_SCRIPT_NAME), err) : NULL;
     bool ok = script_file && plan_copy_manifests(pool->site, manifest, copies, err);
 
     load_script_begin(&script);
-    for (size_t i = 0; ok && i < ending->table_count; i++) {
+    for (size_t i = 0; ok && i < manifest->tables.count; i++) {
         const struct manifest_table *table = &manifest->tables.items[i];
 
-        load_script_add(&script, table, ending->tables[i].schema,
-                        copies[i] ? copies[i]->destination : NULL);
-        ok = !copies[i] || (format_copy_manifest(options->copy_from, table, &text, err) &&
+        load_script_add(&script, table, copies[i] ? copies[i]->destination : NULL);
+        ok = !copies[i] || (format_copy_manifest(manifest->redshift.copy_from, table, &text, err) &&
                             store_file(pool, manifest, copies[i], &text, err));
     }
     ok = ok && store_file(pool, manifest, script_file, &script.text, err);

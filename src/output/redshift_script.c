@@ -20,7 +20,6 @@ static const char *const compression_clauses[COMPRESSION_COUNT] = {
 struct table_load {
     struct buffer *out;
     const struct manifest_table *table;
-    const struct schema *schema;
     struct view database; /* its legal name, which becomes a schema's; empty if there is none */
     char target[QUALIFIED_BYTES];
     char staging[QUALIFIED_BYTES];
@@ -55,15 +54,16 @@ static void qualify(char *out, struct view database, const char *name, const cha
 
 static void append_column_list(const struct table_load *load)
 {
-    for (size_t i = 0; i < load->schema->count; i++)
-        buffer_printf(load->out, "%s\"%s\"", i > 0 ? ", " : "", load->schema->fields[i].name);
+    LIST_EACH (column, load->table->columns)
+        buffer_printf(load->out, "%s\"%s\"", column == load->table->columns.items ? "" : ", ",
+                      column->name);
 }
 
-static bool is_required(const struct schema *schema, const char *name)
+static bool is_required(const struct manifest_table *table, const char *name)
 {
-    for (size_t i = 0; i < schema->count; i++)
-        if (strcmp(schema->fields[i].name, name) == 0)
-            return schema->fields[i].required;
+    LIST_EACH (column, table->columns)
+        if (strcmp(column->name, name) == 0)
+            return column->required;
     return false;
 }
 
@@ -73,7 +73,7 @@ static void append_primary_key(const struct table_load *load)
     const string_list *key = &load->table->primary_key;
 
     LIST_EACH (name, *key)
-        if (!is_required(load->schema, *name))
+        if (!is_required(load->table, *name))
             return;
     LIST_EACH (name, *key)
         buffer_printf(load->out, "%s\"%s\"", name == key->items ? ",\n    PRIMARY KEY (" : ", ",
@@ -84,13 +84,10 @@ static void append_primary_key(const struct table_load *load)
 static void create_staging(const struct table_load *load)
 {
     buffer_printf(load->out, "CREATE TABLE %s (", load->staging);
-    for (size_t i = 0; i < load->schema->count; i++) {
-        const struct field *field = &load->schema->fields[i];
-
-        buffer_printf(load->out, "%s\n    \"%s\" ", i > 0 ? "," : "", field->name);
-        redshift_type_append(load->out, field);
-        buffer_append_string(load->out, field->required ? " NOT NULL" : "");
-    }
+    LIST_EACH (column, load->table->columns)
+        buffer_printf(load->out, "%s\n    \"%s\" %s%s",
+                      column == load->table->columns.items ? "" : ",", column->name,
+                      column->redshift_type, column->required ? " NOT NULL" : "");
     append_primary_key(load);
     buffer_append_string(load->out, "\n);\n");
 }
@@ -101,10 +98,10 @@ static void copy_rows(const struct load_script *script, const struct table_load 
     struct buffer *out = load->out;
 
     buffer_printf(out, "COPY %s FROM '", load->staging);
-    append_escaped(out, script->options->copy_from);
+    append_escaped(out, script->manifest->redshift.copy_from);
     buffer_printf(out, "/%s'\n    IAM_ROLE ", copy_manifest);
-    if (script->options->iam_role)
-        append_literal(out, script->options->iam_role);
+    if (script->manifest->redshift.iam_role)
+        append_literal(out, script->manifest->redshift.iam_role);
     else
         buffer_append_string(out, "default");
     buffer_printf(
@@ -162,7 +159,7 @@ static void delete_by_key(const struct table_load *load)
         buffer_printf(load->out, "\n    %s (%s.\"%s\" = %s.\"%s\"",
                       name == key->items ? "WHERE" : "AND", load->target, *name, load->staging,
                       *name);
-        if (!is_required(load->schema, *name))
+        if (!is_required(load->table, *name))
             buffer_printf(load->out, " OR %s.\"%s\" IS NULL AND %s.\"%s\" IS NULL", load->target,
                           *name, load->staging, *name);
         buffer_append_byte(load->out, ')');
@@ -206,12 +203,11 @@ void load_script_begin(struct load_script *script)
 }
 
 void load_script_add(struct load_script *script, const struct manifest_table *table,
-                     const struct schema *schema, const char *copy_manifest)
+                     const char *copy_manifest)
 {
     struct table_load load = {
         .out = &script->text,
         .table = table,
-        .schema = schema,
         .database = {table->schema, table->database ? strcspn(table->schema, "/") : 0},
     };
     const struct increment *increment = &table->increment;

@@ -1,11 +1,10 @@
 /* The text of load.sql. Each table changes in one transaction, or not at all. */
 #pragma once
 
-#include "output/output.h"
+#include "output/manifest.h"
 
-/* Set the first two members, which are borrowed. The caller checks `text`, and resets it. */
+/* Set `manifest`, which is borrowed. The caller checks `text`, and resets it. */
 struct load_script {
-    const struct redshift_options *options;
     const struct manifest *manifest;
     struct buffer text;
 };
@@ -13,4 +12,4 @@ struct load_script {
 void load_script_begin(struct load_script *script);
 /* `copy_manifest` is a path in the output; NULL for a table without rows. */
 void load_script_add(struct load_script *script, const struct manifest_table *table,
-                     const struct schema *schema, const char *copy_manifest);
+                     const char *copy_manifest);
