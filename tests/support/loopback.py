@@ -86,6 +86,17 @@ def corrupted(request, answer):
     return answer(request)
 
 
+def together(count):
+    """Answers none of `count` requests until all have come, so they must be made side by side."""
+    barrier = threading.Barrier(count, timeout=30)
+
+    def fault(request, answer):
+        barrier.wait()
+        return answer(request)
+
+    return fault
+
+
 @dataclass
 class Injection:
     pattern: str
