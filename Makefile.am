@@ -33,6 +33,7 @@ include src/cloud/local.mk
 include src/cloud/bigquery/local.mk
 include src/cli/local.mk
 include tests/local.mk
+include tests/fuzz/local.mk
 
 .PHONY: lint
 lint: config.h

@@ -49,6 +49,7 @@ AC_ARG_ENABLE([sanitizers],
   [AS_HELP_STRING([--enable-sanitizers=LIST], [build with -fsanitize=LIST, such as address,undefined])],
   [SANITIZER_CFLAGS="-fsanitize=$enableval -fno-sanitize-recover=all -fno-omit-frame-pointer"])
 AC_SUBST([SANITIZER_CFLAGS])
+AM_CONDITIONAL([FUZZING], [test "${enable_sanitizers#*fuzzer}" != "$enable_sanitizers"])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

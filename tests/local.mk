@@ -15,3 +15,9 @@ check-program: dump2bq$(EXEEXT)
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -r {} +
+
+EXTRA_DIST += tests/bench
+
+.PHONY: bench
+bench: dump2bq$(EXEEXT)
+	python3 -B $(srcdir)/tests/bench/run.py ./dump2bq $(BENCH_FLAGS)
