@@ -3,6 +3,8 @@ libdump2bq_a_SOURCES += \
 	src/base/base64.c \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/common.h \
+	src/base/copy.h \
+	src/base/copy_template.h \
 	src/base/cores.c src/base/cores.h \
 	src/base/encoding.c src/base/encoding.h \
 	src/base/encoding_template.h \

@@ -1,6 +1,6 @@
 #include "base/scan.h"
 
-#include "base/vec.h"
+#include "base/copy.h"
 
 static const struct byte_set allowed_controls = {
     {BYTE_SET_MEMBER(' '), BYTE_SET_MEMBER('\t'), BYTE_SET_MEMBER('\n'), BYTE_SET_MEMBER('\r')}};
@@ -20,7 +20,7 @@ size_t scan_count(struct view bytes, char byte)
 
 struct copied scan_copy_until(char *out, struct view bytes, char a, char b)
 {
-    return ACTIVE_KERNEL(scan_copy_until)(out, bytes, a, b);
+    return ACTIVE_KERNEL(copy_until)(out, bytes, a, b);
 }
 
 struct text_facts scan_text(struct view text)

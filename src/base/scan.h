@@ -14,7 +14,9 @@ struct copied {
 };
 
 /* Copies up to the first `a` or `b`. `out` needs room for all of `bytes`, and is padded too. */
-struct copied scan_copy_until(char *out, struct view bytes, char a, char b);
+typedef struct copied copier(char *out, struct view bytes, char a, char b);
+
+copier scan_copy_until;
 
 struct text_facts {
     size_t characters; /* if valid */

@@ -22,21 +22,6 @@ static TARGET size_t KERNEL(scan_count)(struct view bytes, char byte)
     return count;
 }
 
-static TARGET struct copied KERNEL(scan_copy_until)(char *out, struct view bytes, char a, char b)
-{
-    uint64_t unprintable = 0;
-
-    for (size_t at = 0;; at += VEC_BYTES) {
-        vec v = vec_load(bytes.data + at);
-        uint64_t stops = vec_match(v, a) | vec_match(v, b) | ~mask_of_first(bytes.len - at);
-
-        vec_store(out + at, v);
-        unprintable |= vec_unprintable(v) & mask_before(stops);
-        if (stops)
-            return (struct copied){at + mask_first(stops), !unprintable};
-    }
-}
-
 /* The bytes that are wrong for what precedes them: overlong forms, surrogates, and code points
  * past U+10FFFF. `next` is the block one byte further on. */
 static inline TARGET uint64_t KERNEL(utf8_out_of_range)(vec v, vec next)

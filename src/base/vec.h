@@ -19,7 +19,7 @@
 #define VEC_BYTES 64
 
 /* ASCII bytes other than NUL whose low four bits all differ: each stands at the index of those
- * bits, so that one table look-up tests for all. Entry 0 must not be left zero. */
+ * bits, so that one table look-up tests for all. If no member has index 0, set that to -1. */
 struct byte_set {
     char by_low_bits[16];
 };

@@ -24,6 +24,7 @@ libdump2bq_a_SOURCES += \
 	src/dump/sql/row_scan.c src/dump/sql/row_scan.h \
 	src/dump/sql/row_scan_template.h \
 	src/dump/sql/rows.c src/dump/sql/rows.h \
+	src/dump/sql/rows_template.h \
 	src/dump/sql/script.c src/dump/sql/script.h \
 	src/dump/sql/set.c \
 	src/dump/sql/syntax.h \

@@ -60,8 +60,9 @@ static bool add_where(struct sieve *sieve, const char *argument, struct error *e
             without_quotes(view_trim(view_of(sign + strlen(operators[i].spelling))));
         struct where where = {
             .argument = argument,
-            .table = {"--where",
-                      arena_string(sieve->arena, view_trim(view_between(argument, colon)), err)},
+            .table = {.option = "--where",
+                      .glob = arena_string(sieve->arena, view_trim(view_between(argument, colon)),
+                                           err)},
             .column = arena_string(sieve->arena, view_trim(view_between(colon + 1, sign)), err),
             .outcomes = operators[i].outcomes,
             .bound = {arena_string(sieve->arena, bound, err), bound.len},

@@ -34,15 +34,11 @@ static ALWAYS_INLINE const char *read_digits(const char *at, uint64_t *number)
 {
     for (;; at += 8) {
         uint64_t values = load_u64(at) ^ EACH_BYTE('0'), others = non_digits(values);
+        unsigned count = (others ? (unsigned)__builtin_ctzll(others) : 64) / 8;
+        unsigned half_shift = 32 - 4 * count; /* as one shift by 64 is undefined */
 
-        if (LIKELY(others)) {
-            unsigned count = (unsigned)__builtin_ctzll(others) / 8;
-
-            /* Two shifts, as one by 64 is undefined. */
-            *number =
-                *number * powers_of_ten[count] + eight_digits(values << (56 - 8 * count) << 8);
+        *number = *number * powers_of_ten[count] + eight_digits(values << half_shift << half_shift);
+        if (LIKELY(!is_digit(at[count])))
             return at + count;
-        }
-        *number = *number * powers_of_ten[8] + eight_digits(values);
     }
 }

@@ -28,16 +28,24 @@ static ALWAYS_INLINE const char *quick_scaled(const struct cell_plan *plan, stru
     return LIKELY(value >= plan->least && value <= plan->most) ? end : NULL;
 }
 
-static ALWAYS_INLINE const char *quick_integer(const struct cell_plan *plan, struct vector *vector,
-                                               const char *text)
+static ALWAYS_INLINE const char *quick_magnitude(const struct cell_plan *plan,
+                                                 struct vector *vector, const char *digits,
+                                                 bool negative)
 {
     uint64_t magnitude = 0;
-    bool negative = UNLIKELY(*text == '-');
-    const char *digits = text + negative, *end = read_digits(digits, &magnitude);
+    const char *end = read_digits(digits, &magnitude);
 
     if (UNLIKELY((size_t)(end - digits) - 1 >= 19 || magnitude > INT64_MAX))
         return NULL;
     return quick_scaled(plan, vector, magnitude, negative, end);
+}
+
+/* A branch on the sign, so that reading the digits need not wait for it. */
+static ALWAYS_INLINE const char *quick_integer(const struct cell_plan *plan, struct vector *vector,
+                                               const char *text)
+{
+    return UNLIKELY(*text == '-') ? quick_magnitude(plan, vector, text + 1, true)
+                                  : quick_magnitude(plan, vector, text, false);
 }
 
 /* With exactly the column's scale. */

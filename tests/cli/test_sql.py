@@ -95,8 +95,9 @@ def test_a_value_that_does_not_fit_is_refused_with_its_place(program, kind, lite
     [
         ("INSERT INTO t VALUES (1);", ":2: t: a row has 1 value for 2 columns, so none for s"),
         ("INSERT INTO t VALUES (1,'a'),('x',2,3);", "t: a row has 3 values for 2 columns"),
-        ("INSERT INTO t VALUES (1,'a')(2,'b');", "one comma between rows"),
+        ("INSERT INTO t VALUES (1,'a')(2,'b');", "expected ',' or ';'"),
         ("INSERT INTO t VALUES (1,'a'),;", "expected a row"),
+        ("INSERT INTO t VALUES (1,'a'),,(2,'b');", "expected a row"),
         ("INSERT INTO t VALUES (1,);", "expected a value"),
         ("INSERT INTO t (id, x) VALUES (1, 2);", "no column 'x'"),
         ("INSERT INTO t (id, ID) VALUES (1, 2);", "named twice"),

@@ -48,3 +48,8 @@ const char *sql_unescape_slowly(struct buffer *out, struct view text,
     buffer_commit(out, to);
     return end;
 }
+
+void sql_unescape(struct buffer *out, struct view text, const struct sql_syntax *syntax)
+{
+    sql_unescape_by(scan_copy_until, out, text, syntax, &(bool){true});
+}

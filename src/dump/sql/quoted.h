@@ -36,15 +36,15 @@ const char *sql_unescape_slowly(struct buffer *out, struct view text,
 
 /* Appends the contents of the string that `text` starts with, and returns its end: NULL if it has
  * none, or if `out` has failed. Clears `*printable` unless all of it is printable ASCII. */
-static ALWAYS_INLINE const char *sql_unescape(struct buffer *out, struct view text,
-                                              const struct sql_syntax *syntax, bool *printable)
+static ALWAYS_INLINE const char *sql_unescape_by(copier *copy, struct buffer *out, struct view text,
+                                                 const struct sql_syntax *syntax, bool *printable)
 {
     const char quote = text.data[0], escape = sql_escape_within(quote, syntax->flags);
     const char *at = text.data + 1, *end = view_end(text);
 
     if (UNLIKELY(syntax->charset->ascii_tails)) {
         *printable = false;
-        return sql_unescape_slowly(out, text, syntax);
+        return sql_unescape_slowly(out, text, &(struct sql_syntax){syntax->flags, syntax->charset});
     }
     for (;;) {
         char *to = buffer_reserve(out, 64);
@@ -53,7 +53,7 @@ static ALWAYS_INLINE const char *sql_unescape(struct buffer *out, struct view te
             return NULL;
 
         size_t most = min_size((size_t)(end - at), out->capacity - out->len - 3);
-        struct copied copied = scan_copy_until(to, (struct view){at, most}, quote, escape);
+        struct copied copied = copy(to, (struct view){at, most}, quote, escape);
 
         at += copied.len;
         to += copied.len;
@@ -71,3 +71,6 @@ static ALWAYS_INLINE const char *sql_unescape(struct buffer *out, struct view te
     }
     return at + 1;
 }
+
+/* The same, outside an inner loop. */
+void sql_unescape(struct buffer *out, struct view text, const struct sql_syntax *syntax);

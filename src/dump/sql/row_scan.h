@@ -10,6 +10,7 @@ struct row_span {
 };
 
 /* Padded `text` starts at a row's parenthesis. The scan knows strings in `quote`, with backslash
- * escapes if `escapes`, and between rows commas and white space. It stops at anything else that
- * could change where a row ends, such as a comment or another quote: that is for the lexer. */
+ * escapes if `escapes`. It stops at a row that no comma follows, and at anything that could change
+ * where a row ends, such as a comment or another quote: that is for the lexer. What stands between
+ * a comma and the next row is for the row parser to check. */
 struct row_span sql_scan_rows(struct view text, char quote, bool escapes);

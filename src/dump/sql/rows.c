@@ -2,12 +2,14 @@
  * is read straight into the column's vector. Anything else goes through the lexer. */
 #include "dump/sql/rows.h"
 
+#include "base/copy.h"
 #include "dump/sql/quoted.h"
 #include "dump/sql/term.h"
 #include "value/quick.h"
 
 #define BINARY_PREFIX "_binary "
 
+/* The slow paths take it by value, so that it can stay in registers. */
 struct row_reader {
     const struct layout *layout;
     struct filler *filler;
@@ -46,13 +48,16 @@ static ALWAYS_INLINE const char *read_fixed(struct row_reader *r, enum step step
     return end;
 }
 
-static ALWAYS_INLINE const char *read_label(struct row_reader *r, const struct cell_plan *cell,
-                                            const char *at, char separator)
+static ALWAYS_INLINE const char *read_label(struct row_reader *r, copier *copy,
+                                            const struct cell_plan *cell, const char *at,
+                                            char separator)
 {
     if (UNLIKELY(!is_quote(r, *at)))
         return NULL;
 
-    struct view label = {at + 1, scan_for_either(view_between(at + 1, r->end), *at, '\\')};
+    char unused[2 * VEC_BYTES];
+    struct view rest = {at + 1, min_size((size_t)(r->end - at - 1), VEC_BYTES)};
+    struct view label = {at + 1, copy(unused, rest, *at, '\\').len};
     const char *end = view_end(label);
 
     if (UNLIKELY(end[0] != *at || end[1] != separator))
@@ -60,8 +65,9 @@ static ALWAYS_INLINE const char *read_label(struct row_reader *r, const struct c
     return quick_label(cell, cell_vector(cell, r->filler), label) ? end + 1 : NULL;
 }
 
-static ALWAYS_INLINE const char *read_string(struct row_reader *r, const struct cell_plan *cell,
-                                             const char *at, char separator)
+static ALWAYS_INLINE const char *read_string(struct row_reader *r, copier *copy,
+                                             const struct cell_plan *cell, const char *at,
+                                             char separator)
 {
     struct vector *vector = cell_vector(cell, r->filler);
     size_t header = vector->strings.len;
@@ -72,7 +78,7 @@ static ALWAYS_INLINE const char *read_string(struct row_reader *r, const struct 
     vector->strings.len += STRING_HEADER;
 
     const char *end =
-        sql_unescape(&vector->strings, view_between(at, r->end), &r->syntax, &printable);
+        sql_unescape_by(copy, &vector->strings, view_between(at, r->end), &r->syntax, &printable);
 
     if (UNLIKELY(!end || *end != separator)) {
         vector->strings.len = header;
@@ -85,15 +91,17 @@ static ALWAYS_INLINE const char *read_string(struct row_reader *r, const struct 
 static const char *pass_over(const struct row_reader *r, const char *at, char separator)
 {
     if (is_quote(r, *at))
-        at = sql_string_end(view_between(at, r->end), &r->syntax);
+        at = sql_string_end(view_between(at, r->end),
+                            &(struct sql_syntax){r->syntax.flags, r->syntax.charset});
     else
         while (is_digit(*at) || is_letter(*at) || *at == '.' || (*at == '-' && is_digit(at[1])))
             at++;
     return at && *at == separator ? at : NULL;
 }
 
-static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, const struct cell_plan *cell,
-                                              const char *at, char separator)
+static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, copier *copy,
+                                              const struct cell_plan *cell, const char *at,
+                                              char separator)
 {
     if (cell->takes_null && load_u32(at) == load_u32("NULL") && at[4] == separator) {
         quick_null(cell, r->filler);
@@ -111,12 +119,12 @@ static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, const struct
     case STEP_DATETIME:
         return read_fixed(r, STEP_DATETIME, cell, at, separator);
     case STEP_LABEL:
-        return read_label(r, cell, at, separator);
+        return read_label(r, copy, cell, at, separator);
     case STEP_BYTES:
         at += load_u64(at) == load_u64(BINARY_PREFIX) ? strlen(BINARY_PREFIX) : 0;
         /* fall through */
     case STEP_TEXT:
-        return read_string(r, cell, at, separator);
+        return read_string(r, copy, cell, at, separator);
     case STEP_SKIP:
         return *at == separator ? NULL : pass_over(r, at, separator);
     default:
@@ -151,13 +159,14 @@ static bool fail_cell(const struct row_reader *r, const struct cell_plan *cell, 
     return layout_fail_at(r->layout, cell, r->err);
 }
 
-static __attribute__((noinline)) const char *
-read_generally(struct row_reader *r, const struct cell_plan *cell, const char *at, char separator)
+static __attribute__((noinline)) const char *read_generally(struct row_reader reader,
+                                                            const struct cell_plan *cell,
+                                                            const char *at, char separator)
 {
+    const struct row_reader *r = &reader;
     struct lexer lexer = lexer_at(r, at);
     struct literal literal;
 
-    r->fault = at;
     if (r->failed || !sql_read_value(&lexer, &r->filler->unescaped, &literal, r->err) ||
         !cell_put(cell, r->filler, &literal, r->err))
         fail_cell(r, cell, at);
@@ -169,12 +178,13 @@ read_generally(struct row_reader *r, const struct cell_plan *cell, const char *a
 }
 
 /* `()` stands for a row of defaults. Returns its closing parenthesis. */
-static const char *read_empty_row(struct row_reader *r, const char *at)
+static __attribute__((noinline)) const char *read_empty_row(struct row_reader reader,
+                                                            const char *at)
 {
+    const struct row_reader *r = &reader;
     static const struct literal nothing = {.kind = LITERAL_DEFAULT};
     struct lexer lexer = lexer_at(r, at);
 
-    r->fault = at;
     if (!token_is_symbol(lexer.token, ')')) {
         lexer_skip_item(&lexer);
         fail_count(r, &lexer, 1);
@@ -197,21 +207,36 @@ static ALWAYS_INLINE const char *past_spaces(const char *at)
 }
 
 /* From the opening parenthesis to the closing one. */
-static ALWAYS_INLINE const char *read_row(struct row_reader *r, const char *at)
+static ALWAYS_INLINE const char *read_row(struct row_reader *r, copier *copy, const char *at)
 {
     const struct cell_plan *cell = r->layout->cells, *end = cell + r->layout->cell_count;
 
     if (UNLIKELY(cell == end || *past_spaces(at + 1) == ')'))
-        return read_empty_row(r, at + 1);
+        return read_empty_row(*r, at + 1);
     for (; cell < end; cell++) {
         char separator = cell + 1 < end ? ',' : ')';
         const char *start = past_spaces(at + 1);
 
-        at = read_quickly(r, cell, start, separator);
-        if (UNLIKELY(!at) && !(at = read_generally(r, cell, start, separator)))
+        at = read_quickly(r, copy, cell, start, separator);
+        if (UNLIKELY(!at) && !(at = read_generally(*r, cell, start, separator))) {
+            r->fault = start;
             return NULL;
+        }
     }
     return at;
+}
+
+/* MySQL 8 also writes VALUES ROW(...), ROW(...). */
+static __attribute__((noinline)) const char *find_keyword_row(struct row_reader r, const char *at)
+{
+    struct lexer lexer = lexer_at(&r, at);
+
+    if (accept_symbol(&lexer, ',') && accept_any(&lexer, "ROW") &&
+        token_is_symbol(lexer.token, '('))
+        return lexer.token.text.data;
+    lexer_fail(&lexer, "a row", r.err);
+    error_prefix(r.err, "%s", r.layout->table);
+    return NULL;
 }
 
 /* From just past a row to the next one, or the end. */
@@ -222,12 +247,11 @@ static ALWAYS_INLINE const char *find_next_row(struct row_reader *r, const char 
     r->fault = at = past_spaces(at);
     if (LIKELY(*at == ',' && *(at = past_spaces(at + 1)) == '('))
         return at;
-    error_set(r->err, ERROR_INPUT, "%s: expected one comma between rows", r->layout->table);
-    return NULL;
+    return find_keyword_row(*r, r->fault);
 }
 
-bool sql_parse_rows(const struct layout *layout, struct view *rows, struct filler *filler,
-                    struct error *err)
+static ALWAYS_INLINE bool parse_rows(const struct layout *layout, struct view *rows,
+                                     struct filler *filler, struct error *err, copier *copy)
 {
     struct row_reader r = {
         .layout = layout,
@@ -235,15 +259,25 @@ bool sql_parse_rows(const struct layout *layout, struct view *rows, struct fille
         .syntax = {layout->reading.flags, layout->reading.rules.charset},
         .end = view_end(*rows),
         .other_quote = layout->reading.flags & SQL_ANSI_QUOTES ? '\'' : '"',
+
         .err = err,
     };
     const char *at = rows->data;
 
     while (at && at < r.end && filler->batch.rows < filler->batch.capacity) {
         r.fault = at;
-        at = read_row(&r, at);
+        at = read_row(&r, copy, at);
         at = at && layout_end_row(layout, filler, err) ? find_next_row(&r, at + 1) : NULL;
     }
     *rows = view_between(at ? at : r.fault, r.end);
     return at != NULL;
+}
+
+#define VEC_TEMPLATE "dump/sql/rows_template.h"
+#include "base/vec_each.h"
+
+bool sql_parse_rows(const struct layout *layout, struct view *rows, struct filler *filler,
+                    struct error *err)
+{
+    return ACTIVE_KERNEL(parse_rows)(layout, rows, filler, err);
 }

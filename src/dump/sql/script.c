@@ -9,11 +9,11 @@ bool script_read_text(struct script *script, struct lexer *lexer, struct view *t
 {
     struct token token = lexer->token;
     const struct charset *charset = script->syntax.charset;
-    bool printable = true, is_valid;
+    bool is_valid;
 
     script->text.len = script->decoded.len = 0;
     if (token.kind == TOKEN_NAME || token.kind == TOKEN_STRING)
-        sql_unescape(&script->text, token.text, &script->syntax, &printable);
+        sql_unescape(&script->text, token.text, &script->syntax);
     else if (token.kind == TOKEN_WORD)
         buffer_append_view(&script->text, token.text);
     else

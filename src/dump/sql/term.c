@@ -30,10 +30,9 @@ static bool has_text(const struct literal *literal)
 /* Strings that stand side by side are one. */
 static bool read_strings(struct term term, struct error *err)
 {
-    bool printable = true;
 
     for (; term.lexer->token.kind == TOKEN_STRING; lexer_next(term.lexer))
-        sql_unescape(term.out, term.lexer->token.text, &term.lexer->syntax, &printable);
+        sql_unescape(term.out, term.lexer->token.text, &term.lexer->syntax);
     return give_text(term, LITERAL_STRING, term.lexer->syntax.charset, err);
 }
 

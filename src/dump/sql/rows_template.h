@@ -1,0 +1,6 @@
+/* The parser is compiled once for each instruction set, with that set's string copy inside it. */
+static TARGET bool KERNEL(parse_rows)(const struct layout *layout, struct view *rows,
+                                      struct filler *filler, struct error *err)
+{
+    return parse_rows(layout, rows, filler, err, KERNEL(copy_until));
+}
