@@ -2,6 +2,7 @@
  *
  *   vec_load(p), vec_store(p, v)   unaligned; the memory must be padded (base/buffer.h)
  *   vec_match(v, c)                the bytes equal to c
+ *   vec_equal(a, b)                the bytes that are the same in both
  *   vec_below(v, c)                the bytes less than c, both unsigned
  *   vec_unprintable(v)             the bytes outside 0x20-0x7F
  *   vec_in_set(v, set)             the bytes in a `struct byte_set`
@@ -40,6 +41,7 @@ struct byte_set {
 #define vec_load KERNEL(vec_load)
 #define vec_store KERNEL(vec_store)
 #define vec_match KERNEL(vec_match)
+#define vec_equal KERNEL(vec_equal)
 #define vec_below KERNEL(vec_below)
 #define vec_unprintable KERNEL(vec_unprintable)
 #define vec_in_set KERNEL(vec_in_set)

@@ -40,6 +40,13 @@ static inline uint64_t vec_match_portable(vec_type_portable v, char c)
     return mask;
 }
 
+static inline uint64_t vec_equal_portable(vec_type_portable a, vec_type_portable b)
+{
+    for (int i = 0; i < 4; i++)
+        a.lanes[i] ^= b.lanes[i];
+    return vec_match_portable(a, 0);
+}
+
 static inline uint64_t vec_below_portable(vec_type_portable v, unsigned char c)
 {
     uint64_t mask = 0;

@@ -39,6 +39,11 @@ AVX2 uint64_t vec_match_avx2(vec_type_avx2 v, char c)
     return vec_mask_avx2(_mm256_cmpeq_epi8(v.low, wanted), _mm256_cmpeq_epi8(v.high, wanted));
 }
 
+AVX2 uint64_t vec_equal_avx2(vec_type_avx2 a, vec_type_avx2 b)
+{
+    return vec_mask_avx2(_mm256_cmpeq_epi8(a.low, b.low), _mm256_cmpeq_epi8(a.high, b.high));
+}
+
 AVX2 uint64_t vec_below_avx2(vec_type_avx2 v, unsigned char c)
 {
     __m256i limit = _mm256_set1_epi8((char)c);
@@ -86,6 +91,11 @@ AVX512 void vec_store_avx512(void *to, __m512i v)
 AVX512 uint64_t vec_match_avx512(__m512i v, char c)
 {
     return _mm512_cmpeq_epi8_mask(v, _mm512_set1_epi8(c));
+}
+
+AVX512 uint64_t vec_equal_avx512(__m512i a, __m512i b)
+{
+    return _mm512_cmpeq_epi8_mask(a, b);
 }
 
 AVX512 uint64_t vec_below_avx512(__m512i v, unsigned char c)
