@@ -1,6 +1,7 @@
 #include "format/compress.h"
 
 #include "format/gzip.h"
+#include "format/word_deflate.h"
 
 #define ZSTD_STATIC_LINKING_ONLY /* for the name of ZSTD_c_literalCompressionMode */
 #include <isa-l/igzip_lib.h>
@@ -10,7 +11,8 @@
 /* ISA-L counts bytes in 32 bits. */
 #define DEFLATE_SLICE (64 * MiB)
 
-/* Zero leaves a parameter to the level. */
+/* A hash table that fits the first cache, and few short matches, save most of the time. Zero leaves
+ * a parameter to the level. */
 struct zstd_tuning {
     int level;
     int min_match;
@@ -18,10 +20,8 @@ struct zstd_tuning {
 };
 
 static const struct zstd_tuning zstd_tunings[CONTENT_COUNT] = {
-    [CONTENT_TEXT] = {1, 7, 12},
-    [CONTENT_NUMBERS] = {1, 6, 12},
-    [CONTENT_PACKED] = {1, 7, 10},
-    [CONTENT_RECORDS] = {1, 7, 13},
+    [CONTENT_TEXT] = {1, 6, 13},    [CONTENT_PROSE] = {-2, 7, 12}, [CONTENT_LINES] = {1, 0, 0},
+    [CONTENT_NUMBERS] = {1, 6, 12}, [CONTENT_PACKED] = {1, 7, 10}, [CONTENT_RECORDS] = {-2, 6, 12},
 };
 
 struct deflater {
@@ -33,7 +33,9 @@ void compressor_reset(struct compressor *compressor)
 {
     ZSTD_freeCCtx(compressor->zstd);
     free(compressor->deflater);
+    free(compressor->words);
     compressor->zstd = NULL;
+    compressor->words = NULL;
     compressor->deflater = NULL;
 }
 
@@ -130,13 +132,25 @@ static bool append_deflate(struct compressor *compressor, struct view bytes, str
     return true;
 }
 
+static bool append_word_deflate(struct compressor *compressor, struct view text, struct buffer *out,
+                                struct error *err)
+{
+    if (!compressor->words)
+        compressor->words = word_deflater_new(err);
+    return compressor->words && word_deflate(compressor->words, text, out, err);
+}
+
 bool compress_part(struct compressor *compressor, enum content content, struct view bytes,
                    struct buffer *out, struct error *err)
 {
     if (compressor->compression == COMPRESSION_ZSTD)
         return append_zstd(compressor, content, bytes, out, err);
-    if (compressor->compression == COMPRESSION_GZIP)
-        return append_deflate(compressor, bytes, out, err);
+    if (compressor->compression == COMPRESSION_GZIP) {
+        bool by_words =
+            content == CONTENT_LINES && compressor->level == 0 && word_deflate_suits(bytes);
+
+        return (by_words ? append_word_deflate : append_deflate)(compressor, bytes, out, err);
+    }
     buffer_append_view(out, bytes);
     return buffer_check(out, err);
 }

@@ -7,7 +7,9 @@
 
 /* What the bytes are. Unless the user gives a level, this decides how hard to look for matches. */
 enum content {
-    CONTENT_TEXT,
+    CONTENT_TEXT,    /* short strings */
+    CONTENT_PROSE,   /* long ones */
+    CONTENT_LINES,   /* rows as text, in padded memory */
     CONTENT_NUMBERS, /* of one width */
     CONTENT_PACKED,  /* bit-packed flags or indexes */
     CONTENT_RECORDS, /* binary rows */
@@ -20,6 +22,7 @@ struct compressor {
     int level;
     struct ZSTD_CCtx_s *zstd;
     struct deflater *deflater;
+    struct word_deflater *words;
 };
 
 static inline struct compressor compressor_of(const struct format_options *options)

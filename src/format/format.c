@@ -39,15 +39,10 @@ const char *format_extension(const struct format_options *options)
 
 const char *format_row_warning(const struct format_options *options, size_t row_bytes)
 {
-    /* In text, binary values grow by a third. */
-    size_t as_text = row_bytes + row_bytes / 3;
-
     if (row_bytes <= formats[options->format]->row_limit)
         return NULL;
     if (row_bytes <= parquet_ops.row_limit)
         return "BigQuery cannot load a row this long from Avro; --format parquet takes 50 MB";
-    if (as_text <= csv_ops.row_limit)
-        return "BigQuery may refuse a row this long in this format; --format csv takes 100 MB";
     if (row_bytes <= csv_ops.row_limit)
         return "BigQuery may refuse a row this long in this format; --format csv takes 100 MB of "
                "text, or 75 MB of binary values";

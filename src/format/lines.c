@@ -10,7 +10,7 @@ static bool compress_lines(struct compressor *compressor, struct view text, stru
         buffer_append(&piece->index, &sum, sizeof sum);
     }
     return buffer_check(&piece->index, err) &&
-           compress_part(compressor, CONTENT_TEXT, text, &piece->bytes, err);
+           compress_part(compressor, CONTENT_LINES, text, &piece->bytes, err);
 }
 
 bool lines_encode(struct encoder *encoder, const struct batch *batch, struct cursor *cursors,

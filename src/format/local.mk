@@ -15,7 +15,8 @@ libdump2bq_a_SOURCES += \
 	src/format/parquet/thrift.c src/format/parquet/thrift.h \
 	src/format/parquet/values.c src/format/parquet/values.h src/format/parquet/values_template.h \
 	src/format/rows.c src/format/rows.h \
-	src/format/stride.c src/format/stride.h
+	src/format/stride.c src/format/stride.h \
+	src/format/word_deflate.c src/format/word_deflate.h src/format/word_deflate_template.h
 
 tests_unit_run_SOURCES += \
 	tests/unit/compress_test.c

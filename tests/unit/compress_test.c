@@ -1,8 +1,11 @@
+#include "base/isa.h"
 #include "format/gzip.h"
 #include "format/stride.h"
+#include "format/word_deflate.h"
 #include "random.h"
 
 #include <criterion/criterion.h>
+#include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
 static void append_noise(struct buffer *out, struct random *random, size_t len)
@@ -100,4 +103,87 @@ Test(gzip, sums_join_at_any_split)
         cr_expect_eq(sum.len, bytes.len);
     }
     buffer_reset(&bytes);
+}
+
+/* Words, noise, runs, and copies from as far back as the window reaches and a little further. */
+static void append_mixture(struct buffer *out, struct random *random, size_t len)
+{
+    static const char *const words[] = {",", " ", "\n", "\"", "2024-01-", "apple", "7", "é", "@"};
+
+    while (out->len < len) {
+        size_t kind = random_below(random, 40), count = 1 + random_below(random, 600);
+        size_t distance = 1 + random_below(random, kind == 1 ? 9 : 34000);
+
+        if (kind == 0)
+            append_noise(out, random, count);
+        else if (kind < 5 && distance <= out->len)
+            while (count-- > 0)
+                buffer_append_byte(out, out->data[out->len - distance]);
+        else
+            random_append(random, out, 20, words, ARRAY_LEN(words));
+    }
+    out->len = len;
+}
+
+static void check_inflates_to(struct buffer *blocks, struct view text)
+{
+    static struct inflate_state state;
+    struct buffer back = {0};
+
+    buffer_append_view(blocks, DEFLATE_END);
+    isal_inflate_init(&state);
+    state.next_in = (uint8_t *)blocks->data;
+    state.avail_in = (uint32_t)blocks->len;
+    state.next_out = (uint8_t *)buffer_reserve(&back, text.len);
+    state.avail_out = (uint32_t)text.len;
+    cr_assert_eq(isal_inflate_stateless(&state), ISAL_DECOMP_OK, "%zu bytes", text.len);
+    cr_assert(view_equal((struct view){back.data, state.total_out}, text), "%zu bytes", text.len);
+    buffer_reset(&back);
+}
+
+/* The lengths lie around the ends of passes and blocks. */
+Test(word_deflate, inflates_and_depends_on_the_text_alone)
+{
+    static const size_t lengths[] = {1,      71,     72,     4104,   70000,
+                                     196607, 196608, 196609, 196617, 600000};
+    struct error err;
+    struct random random = {3};
+    struct word_deflater *deflater = word_deflater_new(&err);
+
+    for (size_t i = 0; i < ARRAY_LEN(lengths); i++) {
+        struct buffer text = {0}, first = {0}, again = {0};
+
+        append_mixture(&text, &random, lengths[i]);
+        isa_select(ISA_PORTABLE);
+        cr_assert(word_deflate(deflater, buffer_view(&text), &first, &err));
+        for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++) {
+            isa_select(isa);
+            append_noise(&text, &random, BUFFER_PADDING);
+            text.len = lengths[i];
+            again.len = 0;
+            cr_assert(word_deflate(deflater, buffer_view(&text), &again, &err));
+            cr_assert(view_equal(buffer_view(&first), buffer_view(&again)), "%zu bytes", text.len);
+        }
+        check_inflates_to(&first, buffer_view(&text));
+        buffer_reset(&text);
+        buffer_reset(&first);
+        buffer_reset(&again);
+    }
+    free(deflater);
+}
+
+Test(word_deflate, takes_a_long_repeat_in_long_matches)
+{
+    struct error err;
+    struct word_deflater *deflater = word_deflater_new(&err);
+    struct buffer text = {0}, blocks = {0};
+
+    for (int i = 0; i < 10000; i++)
+        buffer_append_string(&text, "again, and ");
+    cr_assert(word_deflate(deflater, buffer_view(&text), &blocks, &err));
+    cr_expect_lt(blocks.len, text.len / 50);
+    check_inflates_to(&blocks, buffer_view(&text));
+    buffer_reset(&text);
+    buffer_reset(&blocks);
+    free(deflater);
 }

@@ -7,6 +7,8 @@
 /* BigQuery wants the pages of a wide table under 1 MiB. Only a page of one value passes that. */
 #define PAGE_VALUE_BYTES (MiB - 32 * KiB)
 #define PAGE_ROWS (128 * KiB)
+/* The mean length from which strings count as long. */
+#define PROSE_BYTES 128
 
 /* Appends the page whose `plain_bytes` have been compressed into `encoder->packed`. */
 static bool append_page(struct encoder *encoder, struct page_header header, struct chunk *chunk,
@@ -101,7 +103,9 @@ static bool compress_body(struct encoder *encoder, struct layout layout, const s
     if (layout.dictionary != DICTIONARY_NONE || layout.type == PHYSICAL_BOOLEAN)
         return compress_whole(&encoder->compressor, CONTENT_PACKED, body, &encoder->packed, err);
     if (layout.type == PHYSICAL_BYTE_ARRAY)
-        return compress_whole(&encoder->compressor, CONTENT_TEXT, body, &encoder->packed, err);
+        return compress_whole(&encoder->compressor,
+                              body.len / PROSE_BYTES > count ? CONTENT_PROSE : CONTENT_TEXT, body,
+                              &encoder->packed, err);
 
     struct stride stride = {
         .count = count,
