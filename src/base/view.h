@@ -50,6 +50,13 @@ static inline char to_lower(char c)
     return is_letter(c) ? (char)(c | 0x20) : c;
 }
 
+static inline size_t len_without_spaces(struct view text)
+{
+    while (text.len > 0 && text.data[text.len - 1] == ' ')
+        text.len--;
+    return text.len;
+}
+
 /* Whether `view` spells `word`, in any letter case. */
 bool view_is(struct view view, const char *word);
 bool view_starts_with(struct view view, const char *prefix);

@@ -95,7 +95,7 @@ static bool within_repertoire(const struct repertoire *repertoire, struct view t
         at += high ? first_high_byte(high) : 8;
         if (!high || at >= text.len)
             continue;
-        at += utf8_decode(text.data + at, text.len - at, &code);
+        at += max_size(utf8_decode(text.data + at, text.len - at, &code), 1);
         if (code >= PLANE_SIZE || !(repertoire->bits[code / 8] >> code % 8 & 1))
             return false;
     }

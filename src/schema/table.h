@@ -76,6 +76,15 @@ struct column {
     bool auto_increment;
 };
 
+/* Whether its values are free text, to which its character set and collation apply. */
+static inline bool column_holds_text(const struct column *column)
+{
+    enum mysql_kind kind = column->type.kind;
+
+    return (kind == MYSQL_CHAR || kind == MYSQL_VARCHAR || kind == MYSQL_TEXT) &&
+           column->charset != charset_binary;
+}
+
 struct key_part {
     const char *column;
     uint32_t prefix; /* how many characters or bytes count; 0 for all */

@@ -128,6 +128,7 @@ static bool coerce_id(const struct cell_plan *plan, struct filler *filler,
 {
     bool generate = literal->kind == LITERAL_NULL;
 
+    datum->exact = wide_of(0);
     if (!generate && !coerce(plan, filler, literal, datum, err))
         return false;
     generate = generate || (datum->exact.limbs[0] == 0 && !plan->rules.zero_is_an_id);
@@ -175,7 +176,7 @@ bool cell_settle_string(const struct cell_plan *plan, struct filler *filler, siz
 
     if (stands_as_it_is(plan, text)) {
         vector->count++;
-        return true;
+        return !plan->narrow_charset || check_characters(plan, text, err);
     }
     filler->moved.len = 0;
     buffer_append_view(&filler->moved, text);

@@ -42,6 +42,7 @@ struct cell_plan {
     bool trims_spaces;         /* CHAR */
     bool in_utc;               /* the session is; `rules` keeps its zone for TIMESTAMPs only */
     struct label_index labels;
+    const struct charset *narrow_charset; /* its own, where that may lack some characters */
 
     const struct charset *charset;     /* of its strings */
     const struct charset *own_charset; /* of raw bytes meant as its text */

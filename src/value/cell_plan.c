@@ -134,6 +134,8 @@ bool cell_plan_init(struct cell_plan *plan, const struct column *column,
     plan->charset = rules->charset == charset_binary ? plan->own_charset : rules->charset;
     if (column->type.kind != MYSQL_TIMESTAMP)
         plan->rules.zone = NULL;
+    if (column_holds_text(column) && column->charset && !charset_holds_all(column->charset))
+        plan->narrow_charset = column->charset;
     plan->in_utc = !rules->zone;
     plan->step = plan->field->varchar_bytes ? STEP_GENERAL : plan_step(plan);
     return index_labels(plan, arena, err);

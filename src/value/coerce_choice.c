@@ -1,35 +1,13 @@
-/* ENUM and SET: by label, in any letter case that the collation allows, or by number. */
+/* ENUM and SET: by label, as the collation compares them, or by number. */
 #include "value/datum.h"
 
 #include "base/utf8.h"
+#include "value/collation.h"
 #include "value/numeral.h"
 
-static bool ignores_case(const struct column *column)
+/* SHOW CREATE TABLE turns the characters past U+FFFF in a label into '?'. */
+static bool equal_but_for_emoji(struct view label, struct view text)
 {
-    struct view collation = view_of(column->collation ? column->collation : "");
-
-    return !view_ends_with(collation, "_bin") && !view_ends_with(collation, "_cs") &&
-           column->charset != charset_binary;
-}
-
-/* The capitals of Latin-1, Greek and Cyrillic lie a fixed way below their small letters. */
-static uint32_t fold_case(uint32_t code)
-{
-    if ((code >= 'A' && code <= 'Z') || (code >= 0xC0 && code <= 0xDE && code != 0xD7) ||
-        (code >= 0x391 && code <= 0x3A9) || (code >= 0x410 && code <= 0x42F))
-        return code + 0x20;
-    return code >= 0x400 && code <= 0x40F ? code + 0x50 : code;
-}
-
-enum likeness {
-    UNLIKE,
-    ALIKE,
-    ALIKE_BUT_FOR_EMOJI, /* SHOW CREATE TABLE turns characters past U+FFFF into '?' */
-};
-
-static enum likeness compare_label(struct view label, struct view text, bool fold)
-{
-    enum likeness likeness = ALIKE;
     size_t i = 0, j = 0;
 
     while (i < label.len && j < text.len) {
@@ -37,32 +15,51 @@ static enum likeness compare_label(struct view label, struct view text, bool fol
 
         i += max_size(utf8_decode(label.data + i, label.len - i, &a), 1);
         j += max_size(utf8_decode(text.data + j, text.len - j, &b), 1);
-        if (a == '?' && b > 0xFFFF)
-            likeness = ALIKE_BUT_FOR_EMOJI;
-        else if (fold ? fold_case(a) != fold_case(b) : a != b)
-            return UNLIKE;
+        if (a != b && !(a == '?' && b > 0xFFFF))
+            return false;
     }
-    return i == label.len && j == text.len ? likeness : UNLIKE;
+    return i == label.len && j == text.len;
 }
 
-/* The label's index, or -1. `*text` becomes the label as the server spells it. */
-static int64_t match_label(const struct column *column, struct view *text)
+/* `*index` stays as it is if no label compares equal. */
+static bool collate_label(const struct column *column, struct view *text, int64_t *index,
+                          struct error *err)
 {
-    struct view wanted = *text;
+    struct buffer wanted_scratch = {0}, label_scratch = {0};
+    struct collation collation;
 
-    while (wanted.len > 0 && wanted.data[wanted.len - 1] == ' ')
-        wanted.len--;
-    for (int fold = 0; fold <= ignores_case(column); fold++) {
-        for (size_t i = 0; i < column->type.label_count; i++) {
-            enum likeness likeness = compare_label(column->type.labels[i], wanted, fold);
+    if (!collation_init(&collation, column->collation, column->charset, err))
+        return false;
+    collation.pads = false;
 
-            if (likeness != UNLIKE) {
-                *text = likeness == ALIKE ? column->type.labels[i] : wanted;
-                return (int64_t)i;
-            }
+    struct view wanted = collation_fold(&collation, *text, &wanted_scratch);
+
+    for (size_t i = 0; *index < 0 && i < column->type.label_count; i++) {
+        if (view_equal(collation_fold(&collation, column->type.labels[i], &label_scratch),
+                       wanted)) {
+            *text = column->type.labels[i];
+            *index = (int64_t)i;
         }
     }
-    return -1;
+
+    bool ok = buffer_check(&wanted_scratch, err) && buffer_check(&label_scratch, err);
+
+    buffer_reset(&wanted_scratch);
+    buffer_reset(&label_scratch);
+    return ok;
+}
+
+/* `*index` is the label's, or -1. `*text` becomes the label as the server spells it. */
+static bool match_label(const struct cell_plan *plan, struct view *text, int64_t *index,
+                        struct error *err)
+{
+    const struct mysql_type *type = &plan->column.type;
+
+    *index = label_find(&plan->labels, *text);
+    for (size_t i = 0; *index < 0 && i < type->label_count; i++)
+        if (equal_but_for_emoji(type->labels[i], *text))
+            *index = (int64_t)i;
+    return *index >= 0 || collate_label(&plan->column, text, index, err);
 }
 
 static bool read_count(struct view text, uint64_t *count)
@@ -77,14 +74,19 @@ static bool read_count(struct view text, uint64_t *count)
     return value.limbs[1] == 0;
 }
 
-/* Labels are matched before control characters are stripped, as they may have some. */
+/* Labels are matched before control characters are stripped, as they may have some. Spaces at the
+ * end do not count. */
 static bool decode_unstripped(const struct cell_plan *plan, struct filler *filler,
                               const struct literal *literal, struct datum *datum, struct error *err)
 {
     struct cell_plan unstripped = *plan;
 
     unstripped.rules.repairs &= ~REPAIR_BIT(REPAIR_CONTROL_CHARS);
-    return decode_text(&unstripped, filler, literal, datum, err);
+    if (!decode_text(&unstripped, filler, literal, datum, err))
+        return false;
+    if (plan->column.charset != charset_binary)
+        datum->text.len = len_without_spaces(datum->text);
+    return true;
 }
 
 static bool accept(const struct cell_plan *plan, struct filler *filler, struct view labels,
@@ -100,15 +102,17 @@ bool coerce_enum(const struct cell_plan *plan, struct filler *filler, const stru
 {
     const struct mysql_type *type = &plan->column.type;
     uint64_t number;
+    int64_t index = -1;
 
     if (!decode_unstripped(plan, filler, literal, datum, err))
         return false;
 
     struct view text = datum->text;
 
+    if (literal->kind != LITERAL_NUMBER && !match_label(plan, &text, &index, err))
+        return false;
     /* '' is the error value, which any ENUM can hold. */
-    if (literal->kind != LITERAL_NUMBER && (text.len == 0 || label_find(&plan->labels, text) >= 0 ||
-                                            match_label(&plan->column, &text) >= 0))
+    if (index >= 0 || text.len == 0)
         return accept(plan, filler, text, datum, err);
     if (!read_count(text, &number) || number > type->label_count)
         return fail_misfit(err, plan, text);
@@ -116,24 +120,26 @@ bool coerce_enum(const struct cell_plan *plan, struct filler *filler, const stru
     return accept(plan, filler, number ? type->labels[number - 1] : text, datum, err);
 }
 
-/* Fills in `members` at the index of each one that `text` lists. */
-static bool list_members(const struct cell_plan *plan, struct view text, struct view members[64])
+/* Fills in `members` at the index of each one that `text` lists, and says if all were found. */
+static bool list_members(const struct cell_plan *plan, struct view text, struct view members[64],
+                         bool *listed, struct error *err)
 {
     for (const char *at = text.data, *end = view_end(text); text.len > 0 && at <= end;) {
         const char *comma = memchr(at, ',', (size_t)(end - at));
         struct view member = view_between(at, comma ? comma : end);
-        int64_t index = label_find(&plan->labels, member);
+        int64_t index;
 
         at = view_end(member) + 1;
-        if (index < 0)
-            index = match_label(&plan->column, &member);
-        if (index < 0)
+        if (!match_label(plan, &member, &index, err))
             return false;
+        if (index < 0)
+            return true;
         /* Labels that differ only in their emoji are the same in the DDL. */
         while (members[index].data && !view_equal(members[index], member) && index < 63)
             index++;
         members[index] = member;
     }
+    *listed = true;
     return true;
 }
 
@@ -153,11 +159,13 @@ bool coerce_set(const struct cell_plan *plan, struct filler *filler, const struc
 {
     struct view members[64] = {{0}};
     struct buffer *joined = &filler->joined;
+    bool listed = false;
 
     if (!decode_unstripped(plan, filler, literal, datum, err))
         return false;
-    if ((literal->kind == LITERAL_NUMBER || !list_members(plan, datum->text, members)) &&
-        !count_members(&plan->column.type, datum->text, members))
+    if (literal->kind != LITERAL_NUMBER && !list_members(plan, datum->text, members, &listed, err))
+        return false;
+    if (!listed && !count_members(&plan->column.type, datum->text, members))
         return fail_misfit(err, plan, datum->text);
     joined->len = 0;
     for (size_t i = 0; i < ARRAY_LEN(members); i++) {

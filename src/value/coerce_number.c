@@ -6,6 +6,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 #define UINT64_DIGITS 20
 
@@ -41,7 +42,22 @@ static bool read_numeral(const struct cell_plan *plan, const struct literal *lit
     return numeral_parse(text, numeral) || fail_expected(err, "a number", text);
 }
 
-/* An unquoted number with an exponent is a double, so it rounds to an integer as doubles do. */
+/* An unquoted number with an exponent is a double. A DECIMAL takes its shortest digits, an integer
+ * rounds it to even, and BIT and YEAR drop its fraction. False if it is far too large. */
+static bool respell_double(enum mysql_kind kind, struct numeral *numeral, char *out)
+{
+    double real = numeral_to_double(numeral);
+    char *end;
+
+    if (!(fabs(real) < (kind == MYSQL_DECIMAL ? INFINITY : kind == MYSQL_BIT ? 0x1p63 : 0x1p64)))
+        return false;
+    if (kind == MYSQL_DECIMAL)
+        end = spell_double(out, real);
+    else
+        end = out + snprintf(out, SPELL_BYTES, "%.0f", kind == MYSQL_INTEGER ? real : trunc(real));
+    return numeral_parse(view_between(out, end), numeral);
+}
+
 static bool read_exact(const struct cell_plan *plan, const struct literal *literal,
                        unsigned precision, unsigned scale, struct datum *datum, struct error *err)
 {
@@ -49,14 +65,9 @@ static bool read_exact(const struct cell_plan *plan, const struct literal *liter
 
     if (!read_numeral(plan, literal, datum, &numeral, err))
         return false;
-    if (literal->kind == LITERAL_NUMBER && numeral.has_exponent) {
-        double real = numeral_to_double(&numeral);
-
-        if (!isfinite(real))
-            return fail_misfit(err, plan, literal->text);
-        real = plan->column.type.kind == MYSQL_DECIMAL ? real : rint(real);
-        numeral_parse(view_between(datum->spelling, spell_double(datum->spelling, real)), &numeral);
-    }
+    if (literal->kind == LITERAL_NUMBER && numeral.has_exponent &&
+        !respell_double(plan->column.type.kind, &numeral, datum->spelling))
+        return fail_misfit(err, plan, literal->text);
     datum->kind = DATUM_EXACT;
     datum->scale = scale;
     return numeral_scale(&numeral, precision, scale, &datum->exact) != SCALED_TOO_LARGE ||
@@ -151,8 +162,10 @@ bool coerce_double(const struct cell_plan *plan, struct filler *filler,
     if (type->length > 0) {
         if (numeral.has_exponent || numeral.fraction.len > type->scale)
             datum->real = round_to_scale(datum->real, type->scale);
-        /* Inclusive, since a FLOAT just under the limit is dumped as the limit itself. */
         most = fmin(most, pow(10, type->length - type->scale));
+        /* With more digits than the type keeps, a value just under the limit is dumped as that. */
+        if (type->length <= (type->kind == MYSQL_FLOAT ? FLT_DIG : DBL_DIG))
+            most = nextafter(most, 0);
     }
     return (fabs(datum->real) <= most && !(type->is_unsigned && datum->real < 0)) ||
            fail_misfit(err, plan, literal->text);

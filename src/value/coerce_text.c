@@ -105,13 +105,6 @@ bool decode_text(const struct cell_plan *plan, struct filler *filler, const stru
     return true;
 }
 
-static size_t len_without_spaces(struct view text)
-{
-    while (text.len > 0 && text.data[text.len - 1] == ' ')
-        text.len--;
-    return text.len;
-}
-
 /* Spaces past the column's length are dropped; anything else there is an error. A TEXT's limit is
  * in bytes of its own set, so for other sets than UTF-8 only the characters can be held to it. */
 static bool fit_length(const struct cell_plan *plan, struct view *text, struct error *err)
@@ -131,6 +124,18 @@ static bool fit_length(const struct cell_plan *plan, struct view *text, struct e
     return true;
 }
 
+bool check_characters(const struct cell_plan *plan, struct view text, struct error *err)
+{
+    bool holds = true;
+
+    if (plan->narrow_charset && !charset_holds(plan->narrow_charset, text, &holds, err))
+        return false;
+    return holds ||
+           fail_input(err,
+                      "'%s' has a character that %s lacks; give the column CHARACTER SET utf8mb4",
+                      view_excerpt(text).text, plan->narrow_charset->name);
+}
+
 bool coerce_text(const struct cell_plan *plan, struct filler *filler, const struct literal *literal,
                  struct datum *datum, struct error *err)
 {
@@ -140,7 +145,7 @@ bool coerce_text(const struct cell_plan *plan, struct filler *filler, const stru
         return false;
     if (plan->trims_spaces)
         datum->text.len = len_without_spaces(datum->text);
-    return fit_length(plan, &datum->text, err);
+    return fit_length(plan, &datum->text, err) && check_characters(plan, datum->text, err);
 }
 
 static bool pad_with_nuls(struct filler *filler, size_t width, struct view *bytes,
@@ -188,6 +193,17 @@ static bool note_srid(const struct cell_plan *plan, struct batch *batch, uint32_
            LIST_PUSH(batch->srids, err, (struct srid_use){plan->index, srid});
 }
 
+/* WKT starts with its type's name, which is also that of the column type that holds it. A
+ * GEOMETRY holds any, and in MariaDB so does a GEOMETRYCOLLECTION. */
+static bool has_column_type(const struct mysql_type *type, struct view wkt)
+{
+    struct view name = {wkt.data, 0};
+
+    while (name.len < wkt.len && is_letter(wkt.data[name.len]))
+        name.len++;
+    return strncmp(type->name, "geom", 4) == 0 || view_is(name, type->name);
+}
+
 bool coerce_geometry(const struct cell_plan *plan, struct filler *filler,
                      const struct literal *literal, struct datum *datum, struct error *err)
 {
@@ -198,6 +214,8 @@ bool coerce_geometry(const struct cell_plan *plan, struct filler *filler,
     if (!geometry_to_wkt(literal->text, &filler->decoded, &srid, err) ||
         !buffer_check(&filler->decoded, err))
         return false;
+    if (!has_column_type(&plan->column.type, buffer_view(&filler->decoded)))
+        return fail_misfit(err, plan, buffer_view(&filler->decoded));
     if (plan->field->type == TYPE_GEOGRAPHY && srid != 0 && srid != 4326)
         return fail_input(err, "SRID %u does not fit GEOGRAPHY, which is WGS 84", srid);
     datum->kind = as_bytes ? DATUM_BYTES : DATUM_TEXT;

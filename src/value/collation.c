@@ -99,8 +99,7 @@ bool collation_init(struct collation *collation, const char *name, const struct 
     fill_ascii(collation);
     pthread_once(&once, open_unicode_letters);
     return unicode_letters ||
-           fail_system(err, "comparing keys needs the system's C.UTF-8 locale: install it, or use "
-                            "--duplicates keep");
+           fail_system(err, "comparing text needs the system's C.UTF-8 locale; install it");
 }
 
 static char *put_letter(char *to, uint32_t code, bool capital)
@@ -190,7 +189,7 @@ struct view collation_fold(const struct collation *collation, struct view text,
 {
     if (!collation->exact)
         text = fold_letters(collation, text, scratch);
-    while (collation->pads && text.len > 0 && text.data[text.len - 1] == ' ')
-        text.len--;
+    if (collation->pads)
+        text.len = len_without_spaces(text);
     return text;
 }

@@ -41,6 +41,9 @@ coercion coerce_text, coerce_enum, coerce_set, coerce_address, coerce_bytes, coe
 /* The literal as UTF-8, after the repairs of text. */
 coercion decode_text;
 
+/* Fails unless the column's character set has all of `text`, which is padded UTF-8. */
+bool check_characters(const struct cell_plan *plan, struct view text, struct error *err);
+
 /* The least and the most that an integer type holds. */
 void integer_range(const struct mysql_type *type, int64_t *least, uint64_t *most);
 

@@ -19,15 +19,6 @@ struct part_reader {
     struct buffer *scratch;
 };
 
-/* An ENUM or SET compares by number, and times and the like have one spelling each. */
-static bool compares_as_text(const struct field *field)
-{
-    enum mysql_kind kind = field->source.type.kind;
-
-    return (kind == MYSQL_CHAR || kind == MYSQL_VARCHAR || kind == MYSQL_TEXT) &&
-           field->source.charset != charset_binary;
-}
-
 static uint64_t digest_string(struct part_reader *reader, struct view value)
 {
     if (reader->prefix > 0)
@@ -118,7 +109,7 @@ static bool digest_key(const struct key_plan *key, const struct batch *batch, ch
                                      vector,
                                      part->prefix,
                                      .cursor = vector->strings.data,
-                                     .is_text = compares_as_text(field),
+                                     .is_text = column_holds_text(&field->source),
                                      .scratch = scratch};
 
         if (reader.is_text &&

@@ -161,7 +161,8 @@ static bool take_duration(struct cursor *c, struct moment *m)
     if (!take_number(c, 8, &first))
         return false;
     if (take(c, ' ')) {
-        if (!take_number(c, 2, &m->hour) || first > MOST_HOURS)
+        /* The server does not take a lone digit at the end for hours. */
+        if (c->end - c->at < 2 || !take_number(c, 2, &m->hour) || first > MOST_HOURS)
             return false;
         m->hour += first * 24;
     } else if (c->at < c->end && *c->at == ':') {
