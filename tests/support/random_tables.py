@@ -170,5 +170,6 @@ def random_table(rng, name):
         ", ".join("NULL" if nullable and rng.random() < 0.2 else str(draw()) for _, draw, nullable in columns)
         for _ in range(rng.choice([0, 1, 30, 30, 30]))
     ]
+    options = f"ENGINE=MyISAM CHARSET={rng.choice(['utf8mb4', 'utf8mb3', 'latin1'])}"
     inserts = "".join(f"INSERT INTO {name} VALUES ({row});\n" for row in rows)
-    return f"CREATE TABLE {name} ({', '.join(definitions)}) ENGINE=MyISAM;\n{inserts}"
+    return f"CREATE TABLE {name} ({', '.join(definitions)}) {options};\n{inserts}"
