@@ -41,28 +41,50 @@ bool file_name_is_text(const struct file_name *name)
            view_is(name->extension, "csv");
 }
 
-/* Takes a run of digits off `text`, and returns it without its leading zeros. */
-static struct view take_number(const char **text)
+struct view file_name_take_digits(struct view *text)
 {
-    const char *start = *text + strspn(*text, "0");
+    const char *end = view_end(*text);
 
-    *text = start + strspn(start, "0123456789");
-    return view_between(start, *text);
+    while (text->len > 0 && is_digit(text->data[text->len - 1]))
+        text->len--;
+    return view_between(view_end(*text), end);
 }
 
-int file_name_compare(const char *a, const char *b)
+uint64_t file_name_number(struct view digits)
 {
-    const char *left = a, *right = b;
+    uint64_t number = 0;
+
+    for (size_t i = 0; i < digits.len && is_digit(digits.data[i]); i++)
+        number = number * 10 + (uint64_t)(digits.data[i] - '0');
+    return number;
+}
+
+/* Moves `at` past a run of digits, and returns that without its leading zeros. */
+static struct view take_number(const char **at, const char *end)
+{
+    while (*at < end && **at == '0')
+        ++*at;
+
+    const char *start = *at;
+
+    while (*at < end && is_digit(**at))
+        ++*at;
+    return view_between(start, *at);
+}
+
+int file_name_compare(struct view a, struct view b)
+{
+    const char *left = a.data, *right = b.data;
     int order = 0;
 
-    while (order == 0 && (*left || *right)) {
+    while (order == 0 && left < view_end(a) && right < view_end(b)) {
         if (is_digit(*left) && is_digit(*right)) {
-            struct view x = take_number(&left), y = take_number(&right);
+            struct view x = take_number(&left, view_end(a)), y = take_number(&right, view_end(b));
 
             order = x.len == y.len ? memcmp(x.data, y.data, x.len) : x.len < y.len ? -1 : 1;
         } else {
             order = (unsigned char)*left++ - (unsigned char)*right++;
         }
     }
-    return order ? order : strcmp(a, b);
+    return order ? order : (left < view_end(a)) - (right < view_end(b));
 }

@@ -5,7 +5,11 @@
 
 struct gzip {
     struct decoder decoder;
-    enum { BETWEEN_MEMBERS, IN_HEADER, IN_BODY } place;
+    enum {
+        BETWEEN_MEMBERS,
+        IN_HEADER,
+        IN_BODY
+    } place;
     struct isal_gzip_header header;
     struct inflate_state state;
 };

@@ -1,6 +1,6 @@
 #include "input/input.h"
 
-#include "input/walk.h"
+#include "input/folder.h"
 #include "store/local.h"
 
 #include <errno.h>
@@ -172,12 +172,16 @@ static bool walk_operand(struct input *input, struct operand *operand, struct er
 
     if (operand->open_url && !locate(input, operand, err))
         return false;
-    if (operand->location.folder)
-        return fail_input(err, "%s: this is a folder", origin->name);
+    if (operand->location.folder) {
+        input->unmeasured--;
+        return folder_walk(walk, origin, operand->location.folder, err);
+    }
     if (!walk_open(walk, origin, false, &content, err))
         return false;
 
-    bool ok = walk_visit(walk, &content, &(struct member){.name = origin->name}, err);
+    bool ok = content.archive
+                  ? archive_walk(walk, origin, &content, err)
+                  : walk_visit(walk, &content, &(struct member){.name = origin->name}, err);
 
     content_close(&content);
     return ok;
@@ -207,6 +211,11 @@ struct input_progress input_progress(const struct input *input)
     else if (progress.done > progress.total)
         progress.total = progress.done;
     return progress;
+}
+
+struct input_binlog input_binlog(const struct input *input)
+{
+    return input->walk.binlog;
 }
 
 struct operand_facts input_operand(const struct input *input, size_t index)

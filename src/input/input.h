@@ -70,7 +70,6 @@ void input_close(struct input *input);
 /* Reads the member to its end, or fails. */
 typedef bool member_visitor(void *context, const struct member *member, struct error *err);
 
-/* Errors from a member's stream do not name the member; all others name their place. */
 bool input_walk(struct input *input, member_visitor *visit, void *context, struct error *err);
 
 /* In bytes as they are stored, before decompression. */
@@ -80,6 +79,16 @@ struct input_progress {
 };
 
 struct input_progress input_progress(const struct input *input);
+
+/* Where the server's binary log stood. Each member is NULL or 0 unless a folder's metadata gives
+ * it. The strings live as long as the input. */
+struct input_binlog {
+    const char *file;
+    uint64_t offset;
+    const char *gtid_set;
+};
+
+struct input_binlog input_binlog(const struct input *input);
 
 struct operand_facts {
     const char *name; /* without any secret; lives as long as the input */

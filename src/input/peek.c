@@ -11,10 +11,8 @@ bool peek_check(const struct peek *peek, struct error *err)
     return false;
 }
 
-static bool peek_read(struct stream *stream, char *out, size_t room, size_t *got, struct error *err)
+static bool read_on(struct peek *peek, char *out, size_t room, size_t *got, struct error *err)
 {
-    struct peek *peek = (struct peek *)stream;
-
     *got = min_size(room, peek->ahead.len - peek->served);
     if (*got > 0) {
         memcpy(out, peek->ahead.data + peek->served, *got);
@@ -30,6 +28,18 @@ static bool peek_read(struct stream *stream, char *out, size_t room, size_t *got
     return peek->given >= peek->promised ||
            fail_cut(err, "the file is cut short: it holds %" PRIu64 " of %" PRIu64 " bytes",
                     peek->given, peek->promised);
+}
+
+static bool peek_read(struct stream *stream, char *out, size_t room, size_t *got, struct error *err)
+{
+    struct peek *peek = (struct peek *)stream;
+
+    if (read_on(peek, out, room, got, err))
+        return true;
+    if (peek->name && (err->kind == ERROR_INPUT || err->kind == ERROR_CUT) &&
+        !view_starts_with(view_of(err->message), peek->name))
+        error_prefix(err, "%s", peek->name);
+    return false;
 }
 
 static void close_stream(struct stream *stream)

@@ -8,6 +8,7 @@
 struct peek {
     struct stream stream;
     struct stream *source;
+    const char *name; /* put before the message of a failed read; may be NULL */
     struct buffer ahead;
     size_t served; /* of `ahead` */
     bool ended;

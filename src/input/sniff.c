@@ -12,8 +12,7 @@ static struct view after(struct view text, size_t len)
     return view_between(text.data + len, view_end(text));
 }
 
-/* Takes the first line off `text`, and returns it trimmed. */
-static struct view take_line(struct view *text)
+struct view sniff_take_line(struct view *text)
 {
     const char *end = memchr(text->data, '\n', text->len);
     struct view line = view_between(text->data, end ? end + 1 : view_end(*text));
@@ -37,27 +36,28 @@ static bool opens_with_any(struct view text, const char *const *words)
 
 #define OPENS_WITH(text, ...) opens_with_any(text, (const char *const[]){__VA_ARGS__, NULL})
 
-static bool is_warning(struct view line)
+/* What a dump program writes to standard error, and 2>&1 or a terminal puts before the dump. The
+ * readers judge these lines. */
+static bool is_message(struct view line)
 {
     return OPENS_WITH(line, "Warning: ", "Enter password:") ||
-           (line.len > 0 && (is_letter(line.data[0]) || line.data[0] == '/') &&
+           ((is_letter(line.data[0]) || line.data[0] == '/') &&
             !OPENS_WITH(line, "/*", "INSERT", "REPLACE") &&
-            (view_contains(line, "dump: [Warning] ") || view_contains(line, ".exe: [Warning] ") ||
-             view_contains(line, "dump: Deprecated program name")));
+            (view_contains(line, "dump: ") || view_contains(line, ".exe: ")));
 }
 
-size_t sniff_warnings(struct view head)
+static struct view past_messages(struct view head)
 {
-    struct view rest = head;
-    size_t len = 0;
+    for (struct view rest = head; rest.len > 0; head = rest) {
+        struct view line = sniff_take_line(&rest);
+        const char *xml = memmem(line.data, line.len, "<?xml", strlen("<?xml"));
 
-    for (struct view line; (line = take_line(&rest), rest.len > 0);) {
-        if (view_contains(line, "<?xml") || (line.len > 0 && !is_warning(line)))
+        if (line.len > 0 && !is_message(line))
             break;
-        if (line.len > 0)
-            len = head.len - rest.len;
+        if (xml)
+            return view_between(xml, view_end(head));
     }
-    return len;
+    return view_trim(head);
 }
 
 static const char *binary_format(struct view head)
@@ -101,7 +101,7 @@ static bool is_html(struct view text)
 static const char *foreign_sql(struct view text)
 {
     while (text.len > 0) {
-        struct view line = take_line(&text);
+        struct view line = sniff_take_line(&text);
 
         if (OPENS_WITH(line, "-- PostgreSQL database", "SET standard_conforming_strings",
                        "SELECT pg_catalog.", "SET statement_timeout"))
@@ -143,7 +143,7 @@ bool sniff_kind(struct view head, enum member_kind *kind, struct error *err)
 {
     const char *what = foreign_format(head);
 
-    *kind = opens_with(view_trim(after(head, sniff_warnings(head))), "<") ? MEMBER_XML : MEMBER_SQL;
+    *kind = opens_with(past_messages(head), "<") ? MEMBER_XML : MEMBER_SQL;
     return !what || fail_foreign(what, err);
 }
 
@@ -163,7 +163,7 @@ static bool is_xml_dump(struct view text)
 
 bool sniff_is_dump(struct view head)
 {
-    struct view text = view_trim(after(head, sniff_warnings(head)));
+    struct view text = past_messages(head);
 
     return is_xml_dump(text) || OPENS_WITH(text, "-- MySQL dump ", "-- MariaDB dump ", "/*M!999999",
                                            "/*!999999", "/*!40101 SET ", "-- phpMyAdmin SQL Dump");
@@ -175,7 +175,7 @@ struct banner sniff_banner(struct view head)
     struct banner banner = {0};
 
     while (head.len > 0) {
-        struct view line = take_line(&head);
+        struct view line = sniff_take_line(&head);
         const char *named = memmem(line.data, line.len, label, strlen(label));
 
         if (OPENS_WITH(line, "-- MySQL dump ", "-- MariaDB dump "))
@@ -207,7 +207,7 @@ static void outline_statements(struct outline *outline, struct view text)
     bool in_program = false;
 
     while (text.len > 0 && !outline->has_rows) {
-        struct view line = take_line(&text);
+        struct view line = sniff_take_line(&text);
 
         if (opens_with(line, "DELIMITER "))
             in_program = !view_is(line, "DELIMITER ;");
@@ -225,8 +225,8 @@ static void outline_statements(struct outline *outline, struct view text)
 struct outline sniff_outline(struct peek *bytes)
 {
     struct view head = peek_ahead(bytes, CONTENT_HEAD);
-    struct view text = view_trim(after(head, sniff_warnings(head))), rest = text;
-    struct view first = take_line(&rest);
+    struct view text = past_messages(head), rest = text;
+    struct view first = sniff_take_line(&rest);
     struct outline outline = {
         .dump = is_xml_dump(text) || OPENS_WITH(text, "--", "/*", "# ", "#\n", "SET ", "USE ",
                                                 "DROP ", "CREATE ", "LOCK ", "INSERT "),

@@ -4,8 +4,9 @@
 #include "input/input.h"
 #include "input/peek.h"
 
-/* The length of the lines that a dump program wrote to standard error before its dump. */
-size_t sniff_warnings(struct view head);
+/* Takes the first line off `text`, and returns it trimmed. */
+struct view sniff_take_line(struct view *text);
+
 /* Tells SQL from XML, and refuses by name what is plainly neither. */
 bool sniff_kind(struct view head, enum member_kind *kind, struct error *err);
 /* Refuses what is plainly not delimited text, which may itself hold any bytes. */

@@ -16,8 +16,8 @@ struct unpacker {
     const char *what; /* for messages */
     struct archive *archive;
     struct archive_entry *entry;
-    locale_t utf8;        /* for names; NULL where the system has none */
-    uint64_t taken;       /* from the source */
+    locale_t utf8;  /* for names; NULL where the system has none */
+    uint64_t taken; /* from the source */
     bool source_ended;
     struct error failure; /* the source's */
     char input[64 * KiB];

@@ -85,6 +85,7 @@ static bool describe_text(struct walk *walk, const struct file_name *name, struc
         .line_end = chosen_or(chosen->line_end, VIEW("\n")),
         .ignore_lines = chosen->ignore_lines,
     };
+    member->optional &= walk->had_sql;
     if (banner && banner->database.len > 0)
         member->database = banner->database.data;
     if (banner && view_is(name->extension, "txt")) {
@@ -114,8 +115,6 @@ static bool describe(struct walk *walk, struct content *content, struct member *
         return true;
     if (file_name_is_text(&name) && !sniff_is_dump(head))
         return sniff_text(head, err) && describe_text(walk, &name, member, err);
-    peek_skip(content->bytes, sniff_warnings(head));
-    head = peek_ahead(content->bytes, CONTENT_HEAD);
     if (head.len < CONTENT_HEAD && view_trim(head).len == 0 && !member->from_dumper)
         return peek_check(content->bytes, err) && fail_input(err, "the input is empty");
     walk->had_sql = true;
@@ -132,6 +131,7 @@ bool walk_visit(struct walk *walk, struct content *content, const struct member 
         member.charset = charset_utf8;
     if (!describe(walk, content, &member, err))
         return fail_at(err, "%s", member.name);
+    content->bytes->name = member.name;
     return walk->visit(walk->context, &member, err);
 }
 

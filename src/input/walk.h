@@ -10,6 +10,7 @@ struct walk {
     member_visitor *visit;
     void *context;
     struct input_progress progress;
+    struct input_binlog binlog;
     struct error cut;   /* the first that allow_incomplete let pass */
     bool had_sql;       /* SQL or XML has been read, so tables may exist */
     struct map banners; /* what each of mysqldump's files states, by its name's stem */
