@@ -6,6 +6,7 @@
 
 struct conversion {
     const struct convert_options *options;
+    struct input_options input_options;
     struct input *input;
     struct dump *dump;
     struct output *output;
@@ -43,9 +44,11 @@ static bool open_stages(struct conversion *conversion, struct error *err)
     const struct convert_options *options = conversion->options;
     struct dump_hooks hooks = {take_frame, report_progress, conversion, options->notices};
 
+    conversion->input_options = options->input;
+    conversion->input_options.allow_incomplete = options->dump.allow_incomplete;
     conversion->dump = dump_new(&options->dump, &hooks, err);
     if (conversion->dump)
-        conversion->input = input_open(&options->input, err);
+        conversion->input = input_open(&conversion->input_options, err);
     if (conversion->input)
         conversion->output = output_open(&options->output, err);
     if (conversion->output)
@@ -86,6 +89,17 @@ static bool describe_increment(struct dump *dump, const struct sifting *sifting,
     return (!sifting->after.known ||
             (increment->after = mark_spell(sifting->after, field, &dump->arena, err))) &&
            (!highest.known || (increment->through = mark_spell(highest, field, &dump->arena, err)));
+}
+
+/* A folder's metadata gives it, or else the dump's own statements. */
+static struct binlog_position binlog_of(const struct conversion *conversion)
+{
+    struct input_binlog given = input_binlog(conversion->input);
+    const struct dump *dump = conversion->dump;
+
+    if (given.file || given.gtid_set)
+        return (struct binlog_position){given.file, given.offset, given.gtid_set};
+    return (struct binlog_position){dump->binlog_file, dump->binlog_offset, dump->gtid_set};
 }
 
 static bool list_table(struct conversion *conversion, struct entry *entry, struct error *err)
@@ -134,7 +148,7 @@ static struct manifest *finish(struct conversion *conversion, struct error *err)
         .table_count = conversion->tables.count,
         .inputs = conversion->inputs.items,
         .input_count = conversion->inputs.count,
-        .binlog = {dump->binlog_file, dump->binlog_offset, dump->gtid_set},
+        .binlog = binlog_of(conversion),
         .complete = !dump->incomplete,
     };
 

@@ -30,6 +30,12 @@ libdump2bq_a_SOURCES += \
 	src/dump/sql/syntax.h \
 	src/dump/sql/term.c src/dump/sql/term.h \
 	src/dump/sql/type.c \
+	src/dump/text/field.c src/dump/text/field.h \
+	src/dump/text/line_scan.c src/dump/text/line_scan.h \
+	src/dump/text/line_scan_template.h \
+	src/dump/text/reader.c src/dump/text/reader.h \
+	src/dump/text/rows.c src/dump/text/rows.h \
+	src/dump/text/syntax.c src/dump/text/syntax.h \
 	src/dump/window.c src/dump/window.h \
 	src/dump/xml/document.h \
 	src/dump/xml/filter.c src/dump/xml/filter.h \

@@ -1,6 +1,7 @@
 #include "dump/read.h"
 
 #include "dump/sql/reader.h"
+#include "dump/text/reader.h"
 #include "dump/xml/reader.h"
 
 #include <inttypes.h>
@@ -13,7 +14,7 @@ static bool read_by_kind(struct dump *dump, const struct member *member, struct 
     case MEMBER_XML:
         return xml_read(dump, member, err);
     default:
-        return fail_input(err, "not an SQL dump");
+        return text_read(dump, member, err);
     }
 }
 

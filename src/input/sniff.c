@@ -178,6 +178,8 @@ struct banner sniff_banner(struct view head)
         struct view line = sniff_take_line(&head);
         const char *named = memmem(line.data, line.len, label, strlen(label));
 
+        banner.crlf |= view_end(line) < head.data && *view_end(line) == '\r';
+        banner.mariadb |= opens_with(line, "-- Server version") && view_contains(line, "MariaDB");
         if (OPENS_WITH(line, "-- MySQL dump ", "-- MariaDB dump "))
             banner.present = true;
         else if (opens_with(line, "-- Host: ") && named)

@@ -17,6 +17,8 @@ bool sniff_is_dump(struct view head);
 /* What the first lines of mysqldump's output state. */
 struct banner {
     bool present;
+    bool mariadb;
+    bool crlf;
     bool utc;
     struct view database; /* empty if none */
 };

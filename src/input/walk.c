@@ -85,6 +85,7 @@ static bool describe_text(struct walk *walk, const struct file_name *name, struc
         .line_end = chosen_or(chosen->line_end, VIEW("\n")),
         .ignore_lines = chosen->ignore_lines,
     };
+    member->own_charsets = view_is(name->extension, "txt");
     member->optional &= walk->had_sql;
     if (banner && banner->database.len > 0)
         member->database = banner->database.data;
@@ -92,6 +93,8 @@ static bool describe_text(struct walk *walk, const struct file_name *name, struc
         member->from_dumper = true;
         member->optional = false;
         member->utc = banner->utc;
+        member->raw_bits = banner->mariadb;
+        member->schema_is_crlf = banner->crlf;
     }
     member->table = arena_string(&walk->arena, name->base, err);
     return member->table != NULL;

@@ -290,6 +290,8 @@ bool sql_read(struct dump *dump, const struct member *member, struct error *err)
     struct script script = script_new(dump, member->charset);
     bool ok = true;
 
+    /* The loaders of mydumper and MySQL Shell set NO_AUTO_VALUE_ON_ZERO themselves. */
+    script.rules.zero_is_an_id = script.landmarks.by_program = member->from_dumper;
     if (member->database) {
         const struct database *database =
             catalog_database(&dump->catalog, view_of(member->database), err);

@@ -1,0 +1,240 @@
+#include "dump/text/field.h"
+
+#include "base/scan.h"
+
+struct cursor {
+    const struct text_syntax *syntax;
+    const struct charset *pairs;
+    const char *at, *end;
+    struct buffer *out;
+    size_t len; /* of the value so far */
+    bool more_fields;
+    bool met_null;
+    struct text_cell cell;
+};
+
+static bool starts_with(struct view text, struct view prefix)
+{
+    return text.len >= prefix.len && text.data[0] == prefix.data[0] &&
+           memcmp(text.data, prefix.data, prefix.len) == 0;
+}
+
+size_t text_line_end(const struct text_syntax *syntax, struct view text)
+{
+    if (syntax->crlf && starts_with(text, VIEW("\r\n")))
+        return 2;
+    return starts_with(text, syntax->line_end) ? syntax->line_end.len : 0;
+}
+
+static bool is_byte(const struct cursor *c, const char *at, int byte)
+{
+    return at < c->end && (unsigned char)*at == byte;
+}
+
+/* Whether the field could end at `at`; if so, the cell says how. */
+static bool ends_at(struct cursor *c, const char *at)
+{
+    struct view rest = view_between(at, c->end);
+    size_t len = text_line_end(c->syntax, rest);
+
+    if (rest.len == 0 || len > 0) {
+        c->cell.ending = len > 0 ? ENDS_LINE : ENDS_TEXT;
+    } else if (starts_with(rest, c->syntax->field_end)) {
+        c->cell.ending = ENDS_FIELD;
+        len = c->syntax->field_end.len;
+    } else {
+        return false;
+    }
+    c->cell.next = at + len;
+    return true;
+}
+
+static void keep(struct cursor *c, const char *bytes, size_t len, size_t consumed)
+{
+    if (c->out)
+        buffer_append(c->out, bytes, len);
+    c->len += len;
+    c->at += consumed;
+}
+
+/* Takes an escape sequence, or else one character. */
+static void take_character(struct cursor *c)
+{
+    const char *at = c->at;
+
+    if (is_byte(c, at, c->syntax->escape) && c->syntax->escape != c->syntax->enclosure) {
+        bool split_line =
+            c->syntax->crlf && starts_with(view_between(at + 1, c->end), VIEW("\r\n"));
+        char meant = text_unescape(at[1 + split_line]);
+
+        c->met_null |= at[1] == 'N';
+        keep(c, &meant, 1, 2 + split_line);
+    } else {
+        size_t len = c->pairs && at + 1 < c->end && charset_is_pair(c->pairs, at[0], at[1]) ? 2 : 1;
+
+        keep(c, at, len, len);
+    }
+}
+
+/* How many bytes from the cursor on stand for themselves outside quotes. */
+static size_t bare_run(const struct cursor *c)
+{
+    const struct text_syntax *syntax = c->syntax;
+    const char field_end = syntax->field_end.data[0], line_end = syntax->line_end.data[0];
+    const char *at = c->at, *end = c->pairs ? at : c->end;
+
+    while (at < end && *at != field_end && *at != line_end && *at != (char)syntax->escape &&
+           *at != '\r')
+        at++;
+    return (size_t)(at - c->at);
+}
+
+static void read_bare(struct cursor *c)
+{
+    while (c->at <= c->end && !ends_at(c, c->at)) {
+        size_t plain = bare_run(c);
+
+        if (plain > 0)
+            keep(c, c->at, plain, plain);
+        else
+            take_character(c);
+    }
+}
+
+/* Cloud SQL escapes with the quote itself, which leaves some quotes open to two readings. As it
+ * leaves no line end bare in a value, the line's next lone quote decides. NULL if it has none. */
+static const char *next_lone_quote(struct cursor *c, const char *at)
+{
+    for (; at < c->end && !text_line_end(c->syntax, view_between(at, c->end)); at++) {
+        if (!is_byte(c, at, c->syntax->enclosure))
+            continue;
+        c->cell.unsure |= (size_t)(c->end - at) <= c->syntax->line_end.len + 1;
+        if (!is_byte(c, at + 1, c->syntax->enclosure))
+            return at;
+        at++;
+    }
+    c->cell.unsure |= at >= c->end;
+    return NULL;
+}
+
+/* "N is NULL, unless it starts a string such as "N, S". */
+static bool is_quoted_null(struct cursor *c)
+{
+    if (!is_byte(c, c->at + 1, 'N') || !ends_at(c, c->at + 2))
+        return false;
+
+    const char *quote = c->cell.ending == ENDS_FIELD ? next_lone_quote(c, c->cell.next) : NULL;
+    struct view separator = c->syntax->field_end;
+    struct cursor trial = *c;
+
+    return !quote || !ends_at(&trial, quote + 1) ||
+           view_equal((struct view){quote - separator.len, separator.len}, separator);
+}
+
+/* Whether a quote before a line end escapes it, rather than closing the row's last value. */
+static bool escapes_line_end(struct cursor *c)
+{
+    if (c->syntax->escape != c->syntax->enclosure || c->cell.ending != ENDS_LINE)
+        return false;
+    if (c->more_fields)
+        return true;
+
+    const char *quote = next_lone_quote(c, c->cell.next);
+
+    return quote && text_line_end(c->syntax, view_between(quote + 1, c->end));
+}
+
+/* Takes a quote within quotes. True if it closes them. */
+static bool take_quote(struct cursor *c)
+{
+    const char *at = c->at;
+
+    if (is_byte(c, at + 1, c->syntax->enclosure))
+        keep(c, at, 1, 2);
+    else if (c->syntax->escape == c->syntax->enclosure && is_byte(c, at + 1, '0'))
+        keep(c, "", 1, 2);
+    else if (!ends_at(c, at + 1))
+        keep(c, at, 1, 1);
+    else if (escapes_line_end(c))
+        keep(c, c->syntax->line_end.data, c->syntax->line_end.len, (size_t)(c->cell.next - at));
+    else
+        return true;
+    return false;
+}
+
+static void read_enclosed(struct cursor *c)
+{
+    const struct text_syntax *syntax = c->syntax;
+
+    for (c->at++; c->at < c->end;) {
+        size_t plain = c->pairs ? 0
+                                : scan_for_either(view_between(c->at, c->end),
+                                                  (char)syntax->enclosure, (char)syntax->escape);
+
+        if (plain > 0)
+            keep(c, c->at, plain, plain);
+        else if (!is_byte(c, c->at, syntax->enclosure))
+            take_character(c);
+        else if (take_quote(c))
+            return;
+    }
+    c->at = c->end + 1;
+}
+
+static bool read_raw(struct cursor *c, size_t width)
+{
+    struct cursor trial = *c;
+
+    if (is_byte(c, c->at, c->syntax->escape) && is_byte(c, c->at + 1, 'N') &&
+        ends_at(&trial, c->at + 2))
+        return false;
+    c->cell.unsure |= (size_t)(c->end - c->at) < width;
+    if (c->cell.unsure || !ends_at(c, c->at + width))
+        return false;
+    keep(c, c->at, width, width);
+    return true;
+}
+
+struct text_cell text_read_field(const struct text_syntax *syntax, size_t index, struct view text,
+                                 struct buffer *out)
+{
+    struct field_rule rule =
+        index < syntax->field_count ? syntax->rules[index] : (struct field_rule){0};
+    struct cursor c = {
+        .syntax = syntax,
+        .pairs = rule.pairs,
+        .at = text.data,
+        .end = view_end(text),
+        .out = out,
+        .more_fields = index + 1 < syntax->field_count,
+    };
+
+    if (rule.raw_width > 0 && read_raw(&c, rule.raw_width))
+        return c.cell;
+    if (!is_byte(&c, c.at, syntax->enclosure)) {
+        read_bare(&c);
+        c.cell.is_null = syntax->enclosure != TEXT_NO_BYTE &&
+                         view_equal(view_between(text.data, c.at), VIEW("NULL"));
+    } else if (syntax->escape == syntax->enclosure && is_quoted_null(&c)) {
+        c.cell.is_null = true;
+    } else {
+        read_enclosed(&c);
+    }
+    c.cell.is_null |= c.met_null && c.len == 1;
+    if (c.at > c.end)
+        return (struct text_cell){.next = c.end, .ending = ENDS_OPEN};
+    return c.cell;
+}
+
+struct text_cell text_pass_row(const struct text_syntax *syntax, struct view text, size_t *count)
+{
+    struct text_cell cell = {.next = text.data, .ending = ENDS_FIELD};
+    bool unsure = false;
+
+    while (cell.ending == ENDS_FIELD) {
+        cell = text_read_field(syntax, (*count)++, view_between(cell.next, view_end(text)), NULL);
+        unsure |= cell.unsure;
+    }
+    cell.unsure = unsure;
+    return cell;
+}

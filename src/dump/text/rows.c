@@ -1,0 +1,324 @@
+/* The schema drives the parser: each column's plan says what its value should look like, and that
+ * is read straight into the column's vector. Anything else goes through text_read_field(). */
+#include "dump/text/rows.h"
+
+#include "base/encoding.h"
+#include "base/scan.h"
+#include "dump/text/field.h"
+#include "value/quick.h"
+
+struct row_reader {
+    const struct layout *layout;
+    const struct text_syntax *syntax;
+    struct filler *filler;
+    const char *end;
+    bool failed;
+    struct error *err;
+};
+
+/* The bytes that the short cuts look for. */
+struct marks {
+    int enclosure, escape;
+    char separator; /* the one that is due */
+    char field_end, line_end;
+    bool crlf; /* and this is the row's last field */
+};
+
+static ALWAYS_INLINE bool is_mark(const char *at, int mark)
+{
+    return (unsigned char)*at == mark;
+}
+
+/* Each of these returns the start of the next field, or NULL if it does not apply. */
+
+static ALWAYS_INLINE const char *past_separator(const char *at, struct marks marks)
+{
+    at += marks.crlf && *at == '\r';
+    return LIKELY(*at == marks.separator) ? at + 1 : NULL;
+}
+
+static ALWAYS_INLINE const char *past_value(const char *end, bool enclosed, struct marks marks)
+{
+    return enclosed && !is_mark(end, marks.enclosure) ? NULL
+                                                      : past_separator(end + enclosed, marks);
+}
+
+static ALWAYS_INLINE const char *read_fixed(struct row_reader *r, enum step step,
+                                            const struct cell_plan *cell, const char *at,
+                                            struct marks marks)
+{
+    struct vector *vector = cell_vector(cell, r->filler);
+    bool enclosed = is_mark(at, marks.enclosure);
+    const char *end = quick_read(step, cell, vector, at + enclosed);
+
+    if (UNLIKELY(!end || !(end = past_value(end, enclosed, marks))))
+        return NULL;
+    quick_keep(step, cell, r->filler, vector);
+    return end;
+}
+
+static ALWAYS_INLINE bool is_plain_word(struct view word, struct marks marks)
+{
+    return !view_equal(word, VIEW("NULL")) &&
+           scan_for_either(word, (char)marks.escape, marks.field_end) == word.len;
+}
+
+static ALWAYS_INLINE const char *read_label(struct row_reader *r, const struct cell_plan *cell,
+                                            const char *at, struct marks marks)
+{
+    bool enclosed = is_mark(at, marks.enclosure);
+    char stop = enclosed ? (char)marks.enclosure : marks.separator;
+    struct view label = view_between(at + enclosed, r->end);
+
+    label.len = scan_for_either(label, stop, enclosed ? (char)marks.escape : marks.line_end);
+    label.len -= !enclosed && marks.crlf && label.len > 0 && view_end(label)[-1] == '\r';
+
+    const char *next = past_value(view_end(label), enclosed, marks);
+
+    if (UNLIKELY(!next || (!enclosed && !is_plain_word(label, marks))))
+        return NULL;
+    return quick_label(cell, cell_vector(cell, r->filler), label) ? next : NULL;
+}
+
+/* Appends the value up to `stop`, and returns where that is. A bare value that holds the separator
+ * that is not due belongs to a row of the wrong length. */
+static ALWAYS_INLINE const char *unescape(struct buffer *out, struct view text, char stop,
+                                          struct marks marks, bool *printable)
+{
+    const char escape = marks.escape == TEXT_NO_BYTE ? stop : (char)marks.escape;
+    const char *at = text.data, *end = view_end(text);
+
+    for (;;) {
+        char *to = buffer_reserve(out, 64);
+
+        if (UNLIKELY(!to))
+            return NULL;
+
+        size_t most = min_size((size_t)(end - at), out->capacity - out->len - 2);
+        struct copied copied = scan_copy_until(to, (struct view){at, most}, stop, escape);
+
+        at += copied.len;
+        out->len += copied.len;
+        *printable &= copied.printable;
+        if (UNLIKELY(!copied.printable && stop == marks.separator &&
+                     (memchr(to, marks.line_end, copied.len) ||
+                      (stop == marks.line_end && memchr(to, marks.field_end, copied.len)))))
+            return NULL;
+        if (LIKELY(*at == stop))
+            return at;
+        if (UNLIKELY(end - at < 2 || (*at == escape && (at[1] == 'N' || at[1] == '\r'))))
+            return NULL;
+        if (*at == escape) {
+            out->data[out->len++] = text_unescape(at[1]);
+            *printable &= (signed char)text_unescape(at[1]) >= ' ';
+            at += 2;
+        }
+    }
+}
+
+static ALWAYS_INLINE const char *read_string(struct row_reader *r, const struct cell_plan *cell,
+                                             const char *at, struct marks marks)
+{
+    struct vector *vector = cell_vector(cell, r->filler);
+    struct buffer *out = &vector->strings;
+    size_t header = out->len;
+    bool enclosed = is_mark(at, marks.enclosure), printable = true;
+
+    if (UNLIKELY(!buffer_reserve(out, STRING_HEADER) ||
+                 (marks.enclosure != TEXT_NO_BYTE && load_u32(at) == load_u32("NULL"))))
+        return NULL;
+    out->len += STRING_HEADER;
+
+    const char *end =
+        unescape(out, view_between(at + enclosed, r->end),
+                 enclosed ? (char)marks.enclosure : marks.separator, marks, &printable);
+    const char *next = end ? past_value(end, enclosed, marks) : NULL;
+
+    /* In a row's last field, the other separator is one that a printable value can hold. */
+    if (UNLIKELY(!next ||
+                 (!enclosed && marks.separator == marks.line_end && marks.field_end >= ' ' &&
+                  memchr(at, marks.field_end, (size_t)(end - at))))) {
+        out->len = header;
+        return NULL;
+    }
+    out->len -= !enclosed && marks.crlf && end > at && end[-1] == '\r';
+    r->failed = !quick_string(cell, r->filler, vector, header, printable, r->err);
+    return r->failed ? NULL : next;
+}
+
+static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, const struct cell_plan *cell,
+                                              const char *at, struct marks marks)
+{
+    if (is_mark(at, marks.escape) && at[1] == 'N') {
+        const char *next = past_separator(at + 2, marks);
+
+        return next && quick_null(cell, r->filler) ? next : NULL;
+    }
+    switch (cell->step) {
+    case STEP_INTEGER:
+        return read_fixed(r, STEP_INTEGER, cell, at, marks);
+    case STEP_DECIMAL:
+        return read_fixed(r, STEP_DECIMAL, cell, at, marks);
+    case STEP_DOUBLE:
+        return read_fixed(r, STEP_DOUBLE, cell, at, marks);
+    case STEP_DATE:
+        return read_fixed(r, STEP_DATE, cell, at, marks);
+    case STEP_DATETIME:
+        return read_fixed(r, STEP_DATETIME, cell, at, marks);
+    case STEP_LABEL:
+        return read_label(r, cell, at, marks);
+    case STEP_BYTES:
+    case STEP_TEXT:
+        return read_string(r, cell, at, marks);
+    default:
+        return NULL;
+    }
+}
+
+static enum cell_coding coding_of(const struct text_syntax *syntax, size_t index)
+{
+    return index < syntax->field_count ? syntax->rules[index].coding : CODING_PLAIN;
+}
+
+/* Decodes the value in `text` into the room after it. */
+static bool decode(enum cell_coding coding, struct buffer *text, struct literal *literal,
+                   struct error *err)
+{
+    size_t len = text->len;
+
+    if (!buffer_reserve(text, len + BUFFER_PADDING))
+        return fail_memory(err);
+
+    struct view coded = {text->data, len};
+
+    if (!(coding == CODING_HEX ? hex_decode : base64_decode)(text, coded))
+        return fail_input(err, "expected %s, found '%s'", coding == CODING_HEX ? "hex" : "base64",
+                          view_excerpt(coded).text);
+    *literal =
+        (struct literal){LITERAL_STRING, {text->data + len, text->len - len}, charset_binary};
+    return true;
+}
+
+static bool put_value(const struct row_reader *r, const struct cell_plan *cell, bool is_null)
+{
+    struct buffer *text = &r->filler->unescaped;
+    enum cell_coding coding = coding_of(r->syntax, (size_t)(cell - r->layout->cells));
+    struct literal literal = {.kind = is_null ? LITERAL_NULL : LITERAL_STRING};
+
+    if (!buffer_string(text, r->err))
+        return false;
+    literal.text = buffer_view(text);
+    literal.charset = r->layout->reading.rules.charset;
+    return (is_null || coding == CODING_PLAIN || decode(coding, text, &literal, r->err)) &&
+           cell_put(cell, r->filler, &literal, r->err);
+}
+
+/* A wrong count is reported rather than the misfit that it causes. */
+static void explain(const struct row_reader *r, const struct cell_plan *cell, const char *row)
+{
+    size_t count = 0;
+    struct view text =
+        view_between(row, text_pass_row(r->syntax, view_between(row, r->end), &count).next);
+
+    if (count == r->layout->cell_count || (r->failed && r->err->kind != ERROR_INPUT)) {
+        layout_fail_at(r->layout, cell, r->err);
+        return;
+    }
+    layout_fail_count(r->layout, count, r->err);
+    if (r->syntax->escape != r->syntax->enclosure && view_contains(text, ",\"N,"))
+        error_append(r->err, "; a Cloud SQL export needs --fields-escaped-by='\"'");
+    else
+        error_append(r->err, "; see --fields-terminated-by and the options that go with it");
+}
+
+static __attribute__((noinline)) const char *
+read_generally(struct row_reader *r, const struct cell_plan *cell, const char *at, const char *row)
+{
+    size_t index = (size_t)(cell - r->layout->cells);
+
+    if (!r->failed) {
+        r->filler->unescaped.len = 0;
+
+        struct text_cell found =
+            text_read_field(r->syntax, index, view_between(at, r->end), &r->filler->unescaped);
+
+        if ((found.ending == ENDS_FIELD) == (index + 1 < r->layout->cell_count)) {
+            r->failed = !put_value(r, cell, found.is_null);
+            if (!r->failed)
+                return found.next;
+        }
+    }
+    explain(r, cell, row);
+    return NULL;
+}
+
+static ALWAYS_INLINE const char *read_row(struct row_reader *r, const char *row, int enclosure,
+                                          bool crlf)
+{
+    const struct text_syntax *syntax = r->syntax;
+    const struct cell_plan *cell = r->layout->cells, *last = cell + r->layout->cell_count - 1;
+    struct marks marks = {
+        .enclosure = enclosure,
+        .escape = syntax->escape,
+        .separator = syntax->field_end.data[0],
+        .field_end = syntax->field_end.data[0],
+        .line_end = syntax->line_end.data[0],
+    };
+    const char *at = row;
+
+    for (; cell <= last; cell++) {
+        if (cell == last) {
+            marks.separator = marks.line_end;
+            marks.crlf = crlf;
+        }
+
+        /* A coded value would pass for the bytes that it spells. */
+        bool coded = UNLIKELY(syntax->coded) &&
+                     coding_of(syntax, (size_t)(cell - r->layout->cells)) != CODING_PLAIN;
+        const char *next = coded ? NULL : read_quickly(r, cell, at, marks);
+
+        if (UNLIKELY(!next) && !(next = read_generally(r, cell, at, row)))
+            return NULL;
+        at = next;
+    }
+    return at;
+}
+
+static const char *read_irregular_row(struct row_reader *r, const char *row)
+{
+    const char *at = row;
+
+    for (size_t i = 0; at && i < r->layout->cell_count; i++)
+        at = read_generally(r, &r->layout->cells[i], at, row);
+    return at;
+}
+
+bool text_parse_rows(const struct layout *layout, struct view *rows, struct filler *filler,
+                     struct error *err)
+{
+    const struct text_syntax *syntax = layout->reading.syntax;
+    struct row_reader r = {layout, syntax, filler, view_end(*rows), false, err};
+    const char *at = rows->data, *next = at;
+
+    while (next && (at = next) < r.end && filler->batch.rows < filler->batch.capacity) {
+        size_t blank =
+            UNLIKELY((unsigned char)*at < ' ' || !syntax->regular) && syntax->skips_blank_lines
+                ? text_line_end(syntax, view_between(at, r.end))
+                : 0;
+
+        if (blank > 0) {
+            next = at + blank;
+            continue;
+        }
+        if (UNLIKELY(!syntax->regular))
+            next = read_irregular_row(&r, at);
+        else if (syntax->enclosure == TEXT_NO_BYTE && !syntax->crlf)
+            next = read_row(&r, at, TEXT_NO_BYTE, false);
+        else
+            next = read_row(&r, at, syntax->enclosure, syntax->crlf);
+        if (next && !layout_end_row(layout, filler, err))
+            next = NULL;
+    }
+    *rows = view_between(at, r.end);
+    return next != NULL;
+}
