@@ -192,6 +192,8 @@ def test_outputs_that_cannot_be_loaded_are_refused_by_name(direct, bigquery):
     assert "cannot load ndjson compressed with zstd" in direct.load(squeezed, status=1)
     salvaged = direct.output(sql[:-5], "--allow-incomplete")
     assert "salvaged from a cut dump" in direct.load(salvaged, status=1)
+    foreign = direct.output(sql, "--target", "redshift", "--copy-from", "s3://lake/out", form="csv")
+    assert "without --target" in direct.load(foreign, status=1)
     edited = direct.output(sql)
     (edited.folder / edited.table()["schema"]).write_text('[{"name": "id", "type": "INT64); DROP"}]')
     assert "does not hold the manifest's columns" in direct.load(edited, status=1)
