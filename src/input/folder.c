@@ -1,5 +1,7 @@
 #include "input/folder.h"
 
+#include "input/share.h"
+
 struct stored_file {
     struct origin origin;
     struct store *store;
@@ -93,7 +95,9 @@ static bool read_files(struct walk *walk, struct origin *origin, const struct pl
     for (size_t i = 0; i < plan->first_unread; i++) {
         const struct plan_file *file = plan->files.items[i];
         struct stored_file stored = {
-            {.name = file->member.name, .open = open_stored}, store, file->path};
+            {.name = file->member.name, .dealt = file->member.dealt, .open = open_stored},
+            store,
+            file->path};
         struct content content;
         bool ok = walk_open(walk, &stored.origin, file->member.exact, &content, err) &&
                   folder_visit(walk, file, &content, err);
@@ -110,7 +114,9 @@ bool folder_walk(struct walk *walk, struct origin *origin, struct store *store, 
 {
     struct plan plan = {.name = origin->name, .notices = &walk->options->notices};
     bool ok = list_files(&plan, store, err) && survey_files(&plan, store, err) &&
-              folder_settle(walk, &plan, err) && read_files(walk, origin, &plan, store, err);
+              folder_settle(walk, &plan, err) &&
+              (walk->options->share.count == 0 || share_deal(walk, &plan, store, err)) &&
+              read_files(walk, origin, &plan, store, err);
 
     plan_reset(&plan);
     return ok;

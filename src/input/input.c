@@ -172,6 +172,11 @@ static bool walk_operand(struct input *input, struct operand *operand, struct er
 
     if (operand->open_url && !locate(input, operand, err))
         return false;
+    if (walk->options->share.count > 0 &&
+        (operand->location.folder != NULL) != (operand == &input->operands[input->count - 1]))
+        return fail_usage(
+            err, "%s: --part shares out the files of one folder, which must be the last input",
+            origin->name);
     if (operand->location.folder) {
         input->unmeasured--;
         return folder_walk(walk, origin, operand->location.folder, err);
@@ -216,6 +221,11 @@ struct input_progress input_progress(const struct input *input)
 struct input_binlog input_binlog(const struct input *input)
 {
     return input->walk.binlog;
+}
+
+uint32_t input_digest(const struct input *input)
+{
+    return input->walk.digest;
 }
 
 struct operand_facts input_operand(const struct input *input, size_t index)

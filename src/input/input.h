@@ -41,6 +41,7 @@ struct member {
     const char *database;          /* where the file's name or folder gives it, else NULL */
     const struct charset *charset; /* where a byte-order mark or metadata gives it, else NULL */
     bool from_dumper; /* a dump program wrote it, so a missing last ';' or line end is a cut */
+    bool dealt;       /* it is a data file, and no other part reads it */
 
     /* Of delimited text only. */
     const char *table;
@@ -55,9 +56,21 @@ struct member {
     size_t field_count;
 };
 
+/* The part of the last operand, a folder, that is to be read. All zeros is all of any input. */
+struct share {
+    unsigned number; /* from 1 */
+    unsigned count;
+};
+
+/* The format of a message, for the name of a file. */
+#define SHARE_REFUSAL                                                                              \
+    "%s: the file has both definitions and rows, so --part cannot share it out; convert this "     \
+    "dump in one run"
+
 struct input_options {
     string_list operands;   /* borrowed; "-" is standard input */
     struct dialect dialect; /* what the user chose */
+    struct share share;
     url_opener *open_url;
     struct notices notices; /* hears which files were passed over */
     bool allow_incomplete;  /* read on past what is cut or missing, and fail only at the end */
@@ -92,6 +105,9 @@ struct input_binlog {
 };
 
 struct input_binlog input_binlog(const struct input *input);
+
+/* After a walk with a share: the same for all parts, unless their inputs differ. */
+uint32_t input_digest(const struct input *input);
 
 struct operand_facts {
     const char *name; /* without any secret; lives as long as the input */

@@ -9,6 +9,7 @@ libdump2bq_a_SOURCES += \
 	src/input/mydumper.c src/input/mydumper.h \
 	src/input/peek.c src/input/peek.h \
 	src/input/plan.c src/input/plan.h \
+	src/input/share.c src/input/share.h \
 	src/input/shell.c src/input/shell.h \
 	src/input/sniff.c src/input/sniff.h \
 	src/input/unicode.c \

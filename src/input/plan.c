@@ -79,6 +79,9 @@ bool plan_needs_survey(struct plan *plan, const struct plan_file *file)
 {
     if (is_litter(file))
         return false;
+    /* Beside its schema it is rows, and a part must not have to open the data of the others. */
+    if (file_name_is_text(&file->name) && plan_find(plan, "%.*s.sql", VIEW_ARGS(file->name.stem)))
+        return false;
     return plan_is_metadata(file) || (!shell_owns(plan, file) && !mydumper_owns(plan, file));
 }
 

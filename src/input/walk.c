@@ -2,6 +2,7 @@
 
 #include "input/file_name.h"
 #include "input/sniff.h"
+#include "store/crc32c.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,8 @@ static bool meter_read(struct stream *stream, char *out, size_t room, size_t *go
 
     if (!meter->source->read(meter->source, out, room, got, err))
         return false;
+    if (meter->walk->options->share.count > 0 && !meter->origin->dealt)
+        meter->walk->digest = crc32c_update(meter->walk->digest, (struct view){out, *got});
     meter->walk->progress.done += *got;
     meter->bytes += *got;
     if (meter->bytes > meter->origin->bytes)

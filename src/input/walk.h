@@ -14,6 +14,7 @@ struct walk {
     struct error cut;   /* the first that allow_incomplete let pass */
     bool had_sql;       /* SQL or XML has been read, so tables may exist */
     struct map banners; /* what each of mysqldump's files states, by its name's stem */
+    uint32_t digest;    /* with a share: of what all the parts read */
     struct arena arena;
 };
 
@@ -21,6 +22,7 @@ struct walk {
 struct origin {
     const char *name;
     bool repeatable; /* it can be opened again */
+    bool dealt;      /* as in a member */
     uint64_t size;   /* 0 if unknown */
     uint64_t bytes;  /* the most that has been read of it */
     struct stream *(*open)(struct origin *origin, struct error *err);
