@@ -1,8 +1,10 @@
 #include "convert/convert.h"
 
+#include "convert/part_guard.h"
 #include "convert/pipeline.h"
 #include "dump/feed.h"
 #include "dump/read.h"
+#include "store/crc32c.h"
 
 struct conversion {
     const struct convert_options *options;
@@ -36,6 +38,8 @@ static bool read_member(void *context, const struct member *member, struct error
 {
     struct conversion *conversion = context;
 
+    if (conversion->options->input.share.count > 0)
+        return read_as_part(conversion->dump, member, err);
     return dump_read(conversion->dump, member, err);
 }
 
@@ -139,6 +143,8 @@ static bool list_inputs(struct conversion *conversion, struct error *err)
 static struct manifest *finish(struct conversion *conversion, struct error *err)
 {
     const struct dump *dump = conversion->dump;
+    struct share share = conversion->options->input.share;
+    struct crc32c_spelling digest = crc32c_spell(input_digest(conversion->input));
 
     if (!list_tables(conversion, err) || !list_inputs(conversion, err))
         return NULL;
@@ -149,6 +155,8 @@ static struct manifest *finish(struct conversion *conversion, struct error *err)
         .inputs = conversion->inputs.items,
         .input_count = conversion->inputs.count,
         .binlog = binlog_of(conversion),
+        .part = {share.number, share.count, share.count > 0 ? digest.text : NULL,
+                 conversion->options->part_options},
         .complete = !dump->incomplete,
     };
 

@@ -14,7 +14,8 @@ struct convert_options {
     struct input_options input;
     struct dump_options dump;
     struct output_options output;
-    size_t threads; /* at least 1; the calling thread is one of them */
+    const char *part_options; /* with `input.share`: text that all the parts must have alike */
+    size_t threads;           /* at least 1; the calling thread is one of them */
     struct notices notices;
     /* May be NULL. Called on the calling thread, as often as every few hundred KB. */
     void (*on_progress)(void *context, const struct convert_progress *progress);
