@@ -32,6 +32,7 @@ include src/convert/local.mk
 include src/cloud/local.mk
 include src/cloud/bigquery/local.mk
 include src/cli/local.mk
+include src/spark/local.mk
 include tests/local.mk
 include tests/fuzz/local.mk
 

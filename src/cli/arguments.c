@@ -167,6 +167,9 @@ static bool apply_options(const struct parser *parser, struct settings *settings
 
         if (!spec->set(&use, err))
             return fail_at(err, "--%s", spec->name);
+        if (!LIST_PUSH(settings->typed, err,
+                       (struct typed_option){spec, given->argument, settings->typed.count}))
+            return false;
     }
     return true;
 }

@@ -1,7 +1,8 @@
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
-    &convert_command, &inspect_command, &verify_command, &load_command, &completions_command,
+    &convert_command, &inspect_command, &verify_command,
+    &load_command,    &merge_command,   &completions_command,
 };
 
 const struct command *command_at(size_t index)

@@ -22,6 +22,7 @@ extern const struct command convert_command;
 extern const struct command inspect_command;
 extern const struct command verify_command;
 extern const struct command load_command;
+extern const struct command merge_command;
 extern const struct command completions_command;
 
 /* Each in turn, beginning with convert_command; then NULL. */

@@ -1,5 +1,6 @@
 #include "cli/console.h"
 #include "cli/increments.h"
+#include "cli/part.h"
 #include "cli/place.h"
 #include "cli/reading.h"
 #include "cli/redshift.h"
@@ -114,6 +115,11 @@ static bool run_convert(struct settings *settings, struct error *err)
         return fail_usage(err, "say where the output goes, with -o DIR; see dump2bq --help");
 
     bool streaming = strcmp(settings->output, "-") == 0;
+
+    if (settings->convert.input.share.count > 0)
+        return target_settle(settings, err) && choose_format(settings, streaming, err) &&
+               part_run(settings, err);
+
     struct increments increments = {0};
     bool ok = target_settle(settings, err) && choose_format(settings, streaming, err) &&
               increments_open(&increments, settings, err) &&
@@ -136,6 +142,6 @@ const struct command convert_command = {
                 "  dump2bq s3://backups/shop.sql.gz -o gs://lake/shop\n",
     .groups = {&output_option_group, &shape_option_group, &where_option_group,
                &increment_option_group, &input_option_group, &dialect_option_group,
-               &work_option_group, &general_option_group},
+               &part_option_group, &work_option_group, &general_option_group},
     .run = run_convert,
 };

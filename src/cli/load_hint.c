@@ -67,7 +67,8 @@ static void append_path(struct hint *hint, struct view path)
 /* A shard's path up to its number. */
 static struct view shard_stem(const struct manifest_table *table)
 {
-    const char *path = table->shards.items[0].path, *dash = strrchr(path, '-');
+    const char *path = table->shards.items[0].path, *slash = strrchr(path, '/');
+    const char *dash = strchr(slash ? slash : path, '-');
 
     return view_between(path, dash ? dash + 1 : path);
 }

@@ -12,8 +12,10 @@ dump2bq_SOURCES += \
 	src/cli/load_command.c \
 	src/cli/load_hint.c src/cli/load_hint.h \
 	src/cli/main.c \
+	src/cli/merge_command.c \
 	src/cli/option.c src/cli/option.h \
 	src/cli/option_groups.c src/cli/option_groups.h \
+	src/cli/part.c src/cli/part.h \
 	src/cli/place.c src/cli/place.h \
 	src/cli/progress.c src/cli/progress.h \
 	src/cli/reading.c src/cli/reading.h \

@@ -14,6 +14,7 @@ void settings_reset(struct settings *settings)
     struct shape_options *shape = &settings->convert.dump.shape;
 
     LIST_RESET(settings->operands);
+    LIST_RESET(settings->typed);
     LIST_RESET(shape->tables);
     LIST_RESET(shape->excluded_tables);
     LIST_RESET(shape->columns);

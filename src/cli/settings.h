@@ -4,8 +4,15 @@
 #include "cloud/bigquery/plan.h"
 #include "convert/convert.h"
 
+struct typed_option {
+    const struct option_spec *spec;
+    const char *argument; /* or NULL */
+    size_t position;
+};
+
 struct settings {
     string_list operands; /* without the command's name */
+    LIST(struct typed_option) typed;
     bool help;
     bool version;
     unsigned quiet; /* how often -q was given */

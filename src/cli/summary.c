@@ -163,6 +163,10 @@ static void append_speed(struct buffer *out, const struct manifest *manifest, do
 {
     double bytes = 0;
 
+    if (manifest->part.count > 0) {
+        buffer_printf(out, "Merged %s.\n", show_amount(manifest->part.count, "part").text);
+        return;
+    }
     LIST_EACH (input, manifest->inputs)
         bytes += (double)input->bytes;
     buffer_printf(out, "Read %s in %s", show_bytes(bytes).text, show_duration(seconds).text);
