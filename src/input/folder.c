@@ -54,6 +54,10 @@ static bool survey_files(struct plan *plan, struct store *store, struct error *e
 {
     /* Metadata goes first, as it spares opening the files that it describes. */
     for (int metadata = 1; metadata >= 0; metadata--) {
+        LIST_EACH (file, plan->files)
+            if (plan_is_metadata(*file) == metadata && plan_needs_survey(plan, *file) &&
+                !store_expect(store, (*file)->path, (*file)->size, err))
+                return false;
         LIST_EACH (entry, plan->files) {
             struct plan_file *file = *entry;
             struct content content;
@@ -89,8 +93,13 @@ static bool list_files(struct plan *plan, struct store *store, struct error *err
 static bool read_files(struct walk *walk, struct origin *origin, const struct plan *plan,
                        struct store *store, struct error *err)
 {
-    for (size_t i = 0; i < plan->first_unread; i++)
-        origin->size += plan->files.items[i]->size;
+    for (size_t i = 0; i < plan->first_unread; i++) {
+        const struct plan_file *file = plan->files.items[i];
+
+        origin->size += file->size;
+        if (!store_expect(store, file->path, file->size, err))
+            return false;
+    }
     walk->progress.total += origin->size;
     for (size_t i = 0; i < plan->first_unread; i++) {
         const struct plan_file *file = plan->files.items[i];
