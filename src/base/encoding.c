@@ -1,5 +1,7 @@
 #include "base/encoding.h"
 
+#include "base/scan.h"
+
 #include "base/vec.h"
 
 #define JSON_LONGEST_ESCAPE 6
@@ -51,14 +53,11 @@ bool hex_decode(struct buffer *out, struct view text)
 
     if (!to)
         return true;
-    if (odd) {
-        const char first[VEC_BYTES] = {'0', text.data[0]};
-
-        if (!ACTIVE_KERNEL(hex_decode)(to, (struct view){first, 2}))
-            return false;
-    }
-    if (!ACTIVE_KERNEL(hex_decode)(to + odd, (struct view){text.data + odd, text.len - odd}))
+    if (scan_hex_digits(text) < text.len)
         return false;
+    if (odd)
+        *to = (char)hex_value(text.data[0]);
+    ACTIVE_KERNEL(hex_decode)(to + odd, (struct view){text.data + odd, text.len - odd});
     out->len += len;
     return true;
 }

@@ -51,22 +51,9 @@ static TARGET void KERNEL(hex_encode)(char *out, struct view bytes)
     KERNEL(hex_encode_block)(out + 2 * at, last);
 }
 
-static inline TARGET uint64_t KERNEL(in_range)(vec v, uint8_t first, uint8_t last)
-{
-    return vec_below(v, last + 1) & ~vec_below(v, first);
-}
-
 /* An even count of digits. */
-static TARGET bool KERNEL(hex_decode)(char *out, struct view text)
+static TARGET void KERNEL(hex_decode)(char *out, struct view text)
 {
-    for (size_t at = 0; at < text.len; at += VEC_BYTES) {
-        vec v = vec_load(text.data + at);
-        uint64_t digits = KERNEL(in_range)(v, '0', '9') | KERNEL(in_range)(v, 'A', 'F') |
-                          KERNEL(in_range)(v, 'a', 'f');
-
-        if (~digits & mask_of_first(text.len - at))
-            return false;
+    for (size_t at = 0; at < text.len; at += VEC_BYTES)
         KERNEL(hex_decode_block)(out + at / 2, text.data + at);
-    }
-    return true;
 }

@@ -13,6 +13,11 @@ size_t scan_for_either(struct view bytes, char a, char b)
     return ACTIVE_KERNEL(scan_for_either)(bytes, a, b);
 }
 
+size_t scan_hex_digits(struct view text)
+{
+    return ACTIVE_KERNEL(scan_hex_digits)(text);
+}
+
 size_t scan_count(struct view bytes, char byte)
 {
     return ACTIVE_KERNEL(scan_count)(bytes, byte);

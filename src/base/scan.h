@@ -7,6 +7,8 @@
 /* The offset of the first `a` or `b`, else the length. */
 size_t scan_for_either(struct view bytes, char a, char b);
 size_t scan_count(struct view bytes, char byte);
+/* How many hex digits the text starts with. */
+size_t scan_hex_digits(struct view text);
 
 struct copied {
     size_t len;

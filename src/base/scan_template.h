@@ -12,6 +12,20 @@ static TARGET size_t KERNEL(scan_for_either)(struct view bytes, char a, char b)
     return bytes.len;
 }
 
+static TARGET size_t KERNEL(scan_hex_digits)(struct view text)
+{
+    for (size_t at = 0; at < text.len; at += VEC_BYTES) {
+        vec v = vec_load(text.data + at);
+        uint64_t others = ~((vec_below(v, '9' + 1) & ~vec_below(v, '0')) |
+                            (vec_below(v, 'F' + 1) & ~vec_below(v, 'A')) |
+                            (vec_below(v, 'f' + 1) & ~vec_below(v, 'a')));
+
+        if (others)
+            return min_size(at + mask_first(others), text.len);
+    }
+    return text.len;
+}
+
 static TARGET size_t KERNEL(scan_count)(struct view bytes, char byte)
 {
     size_t count = 0;

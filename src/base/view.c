@@ -14,13 +14,6 @@ bool view_is(struct view view, const char *word)
     return !word[view.len];
 }
 
-bool view_starts_with(struct view view, const char *prefix)
-{
-    struct view wanted = view_of(prefix);
-
-    return view_equal((struct view){view.data, min_size(view.len, wanted.len)}, wanted);
-}
-
 bool view_ends_with(struct view view, const char *suffix)
 {
     size_t len = strlen(suffix);

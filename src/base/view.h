@@ -30,6 +30,11 @@ static inline bool view_equal(struct view a, struct view b)
     return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
 }
 
+static inline bool view_starts_with(struct view view, const char *prefix)
+{
+    return view.len >= strlen(prefix) && memcmp(view.data, prefix, strlen(prefix)) == 0;
+}
+
 static inline bool is_digit(char c)
 {
     return (unsigned char)(c - '0') < 10;
@@ -59,7 +64,7 @@ static inline size_t len_without_spaces(struct view text)
 
 /* Whether `view` spells `word`, in any letter case. */
 bool view_is(struct view view, const char *word);
-bool view_starts_with(struct view view, const char *prefix);
+
 bool view_ends_with(struct view view, const char *suffix);
 bool view_contains(struct view view, const char *part);
 /* Without white space at either end. */

@@ -122,6 +122,9 @@ static bool list_tables(struct conversion *conversion, struct error *err)
 {
     const struct dump *dump = conversion->dump;
 
+    if (dump->catalog.entries.count == 0 && !dump->has_ending)
+        return fail_input(err,
+                          "the input holds no table: it is empty, cut short, or not a MySQL dump");
     LIST_EACH (entry, dump->catalog.entries)
         if (!list_table(conversion, *entry, err))
             return false;

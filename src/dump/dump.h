@@ -37,6 +37,7 @@ struct dump {
     uint64_t binlog_offset;
     const char *gtid_set;
     bool incomplete;
+    bool has_ending; /* a dump program's last line was seen, so it is no fault to have no tables */
 };
 
 /* Borrows `options`. */

@@ -16,6 +16,7 @@ libdump2bq_a_SOURCES += \
 	src/dump/sql/definition.c src/dump/sql/definition.h \
 	src/dump/sql/extent.c \
 	src/dump/sql/function.c src/dump/sql/function.h \
+	src/dump/sql/head.c src/dump/sql/head.h \
 	src/dump/sql/insert.c \
 	src/dump/sql/landmarks.c \
 	src/dump/sql/lexer.c src/dump/sql/lexer.h \
@@ -30,6 +31,7 @@ libdump2bq_a_SOURCES += \
 	src/dump/sql/syntax.h \
 	src/dump/sql/term.c src/dump/sql/term.h \
 	src/dump/sql/type.c \
+	src/dump/sql/upsert.c src/dump/sql/upsert.h \
 	src/dump/text/field.c src/dump/text/field.h \
 	src/dump/text/line_scan.c src/dump/text/line_scan.h \
 	src/dump/text/line_scan_template.h \

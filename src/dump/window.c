@@ -39,7 +39,8 @@ bool window_refill(struct window *window, struct error *err)
     struct buffer *memory = &window->memory;
     bool first = !window->pos;
     size_t kept = first ? 0 : window_rest(window).len;
-    size_t size = min_size(kept + max_size(kept, USUAL_BYTES), WINDOW_MAX_BYTES + USUAL_BYTES);
+    size_t size = kept >= WINDOW_MAX_BYTES / 2 ? WINDOW_MAX_BYTES + USUAL_BYTES
+                                               : kept + max_size(kept, USUAL_BYTES);
 
     if (kept > WINDOW_MAX_BYTES)
         return fail_input(err, "a row or statement is longer than 1 GiB, which is MySQL's limit");

@@ -11,6 +11,8 @@
 #include "value/digits.h"
 #include "value/double.h"
 
+#include <float.h>
+
 static inline struct vector *cell_vector(const struct cell_plan *plan, struct filler *filler)
 {
     return &filler->batch.vectors[plan->index];
@@ -66,17 +68,41 @@ static ALWAYS_INLINE const char *quick_decimal(const struct cell_plan *plan, str
     return quick_scaled(plan, vector, magnitude, negative, end);
 }
 
-/* Without an exponent. */
-static ALWAYS_INLINE const char *quick_double(struct vector *vector, const char *text)
+static ALWAYS_INLINE const char *read_exponent(const char *at, int *exponent)
+{
+    const char *digits = at + (*at == '-' || *at == '+');
+    uint64_t magnitude = 0;
+    const char *end = read_digits(digits, &magnitude);
+
+    if (end == digits || end - digits > 3)
+        return NULL;
+    *exponent += *at == '-' ? -(int)magnitude : (int)magnitude;
+    return end;
+}
+
+/* Zeros before the first other digit cannot make the number wrap. */
+static inline bool fits_19_digits(const char *start, const char *end)
+{
+    while (end - start > 19 && (*start == '0' || *start == '.'))
+        start++;
+    return end - start <= 19 || (end - start == 20 && memchr(start, '.', 20));
+}
+
+static ALWAYS_INLINE const char *quick_double(const struct cell_plan *plan, struct vector *vector,
+                                              const char *text)
 {
     uint64_t digits = 0, negative = *text == '-';
     const char *start = text + negative, *point = read_digits(start, &digits);
     const char *end = *point == '.' ? read_digits(point + 1, &digits) : point;
-    int places = end == point ? 0 : (int)(end - point - 1);
+    int exponent = end == point ? 0 : (int)(point + 1 - end);
     double value;
 
-    if (UNLIKELY(point == start || point - start + places > 19 ||
-                 !double_from_decimal(digits, -places, &value)))
+    if (UNLIKELY(point == start || (end - start > 19 && !fits_19_digits(start, end))))
+        return NULL;
+    if (UNLIKELY(to_lower(*end) == 'e'))
+        end = read_exponent(end + 1, &exponent);
+    if (UNLIKELY(!end || !double_from_decimal(digits, exponent, &value) ||
+                 (value > FLT_MAX && plan->column.type.kind == MYSQL_FLOAT)))
         return NULL;
     store_u64(&vector->doubles[vector->count], load_u64(&value) | negative << 63);
     return end;
@@ -156,7 +182,7 @@ static ALWAYS_INLINE const char *quick_read(enum step step, const struct cell_pl
     case STEP_DECIMAL:
         return quick_decimal(plan, vector, text);
     case STEP_DOUBLE:
-        return quick_double(vector, text);
+        return quick_double(plan, vector, text);
     case STEP_DATE:
         return quick_date(vector, text);
     case STEP_DATETIME:

@@ -58,6 +58,41 @@ def test_rows_are_the_same_however_they_are_laid_out(program, dump, between):
     assert (other.rows(), other.repair_log()) == (plain.rows(), plain.repair_log())
 
 
+def usual_values(rng):
+    digits = "".join(rng.choices("0123456789", k=24))
+    sign, length = rng.choice(["", "-"]), rng.randint(1, 18)
+    date = f"{rng.randint(1971, 2037)}-{rng.randint(0, 12):02}-{rng.randint(0, 31):02}"
+    clock = (
+        f"{rng.randrange(24):02}:{rng.randrange(60):02}:{rng.randrange(60):02}{'.' + digits[: length % 8]}"
+    )
+    return [
+        sign + digits[:length],
+        str(rng.getrandbits(rng.choice([8, 63, 64]))),
+        f"{sign}{digits[: length % 12 + 1]}.{digits[: rng.choice([2, 3, 3, 4])]}",
+        rng.choice(
+            [repr(rng.gauss(0, 10.0 ** rng.randint(-300, 300))), f"{sign}0.000{digits[: length + 5]}"]
+        ),
+        f"'{date}'",
+        f"'{date} {clock.rstrip('.')}'",
+        f"'{date} {clock[:8]}'",
+        rng.choice(["'a'", "'a long label'", "'A'", "''", "NULL"]),
+        rng.choice(["'a'", "'a  '", "'ééé'", "'\\\\N'", "'\\0'", "NULL"]),
+    ]
+
+
+def test_short_cuts_agree_with_the_general_parser(program):
+    rng = random.Random(3)
+    rows = [usual_values(rng) for _ in range(5000)]
+    head = """SET time_zone = '+05:30'; CREATE TABLE t (a BIGINT, b BIGINT UNSIGNED, c DECIMAL(16,3), d DOUBLE,
+        e DATE, f DATETIME(4), g TIMESTAMP NULL, h ENUM('a','a long label'), i CHAR(3)); INSERT t VALUES """
+    quick, general = (
+        program.convert(stdin=head + ",".join(f"({(space + ',').join(row)}{space})" for row in rows))
+        for space in ("", " ")
+    )
+    assert quick.table()["rows"] == len(rows)
+    assert without_inputs(quick) == without_inputs(general)
+
+
 def test_the_first_fault_is_reported_with_its_line(program):
     rows = list(values())
     rows[20_000], rows[29_000] = "(1,'','soon')", "(oops"

@@ -180,6 +180,18 @@ def test_faults_in_a_table_that_is_not_selected_do_not_matter(program):
     assert program.convert("-t", "t", stdin=TABLE + other + "INSERT t VALUES (1,'a')").rows() == [(1, "a")]
 
 
+def test_a_schema_serves_rows_dumped_from_another_database(program):
+    schema = program.write("schema.sql", "-- Host: h    Database: staging\n" + TABLE)
+    rows = program.write("rows.sql", "-- Host: h    Database: live\nINSERT INTO t VALUES (1,'a');")
+    assert program.convert(schema, rows).rows() == [(1, "a")]
+
+
+def test_only_a_whole_dump_may_have_no_tables(program):
+    assert "holds no table" in program.refuse(stdin="-- MySQL dump 10.13\n--\n")
+    assert "CR alone" in program.refuse(stdin=("-- tables\n" + TABLE + TABLE).replace("\n", "\r"))
+    assert program.convert(stdin=BANNER + "-- Dump completed\n").tables == []
+
+
 def test_the_binlog_position_is_kept(program):
     position = "-- CHANGE MASTER TO MASTER_LOG_FILE='bin.000007', MASTER_LOG_POS=4242;\n"
     gtids = "SET @@GLOBAL.GTID_PURGED=/*!80000 '+'*/ 'a:1-9,\nb:1';\n"

@@ -31,18 +31,20 @@ static void check_text_facts(struct view text)
 
 static void check_searches(struct view text, char *scratch)
 {
-    size_t stop = 0, newlines = 0;
+    size_t stop = 0, newlines = 0, hex_digits = 0;
     bool printable = true;
 
     for (; stop < text.len && text.data[stop] != '\'' && text.data[stop] != '\\'; stop++)
         printable &= (signed char)text.data[stop] >= 0x20;
+    while (hex_digits < text.len && strchr("0123456789abcdefABCDEF", text.data[hex_digits]))
+        hex_digits++;
     for (size_t i = 0; i < text.len; i++)
         newlines += text.data[i] == '\n';
 
     struct copied copied = scan_copy_until(scratch, text, '\'', '\\');
 
-    if (scan_for_either(text, '\'', '\\') != stop || scan_count(text, '\n') != newlines ||
-        copied.len != stop || copied.printable != printable ||
+    if (scan_hex_digits(text) != hex_digits || scan_for_either(text, '\'', '\\') != stop ||
+        scan_count(text, '\n') != newlines || copied.len != stop || copied.printable != printable ||
         memcmp(scratch, text.data, stop) != 0)
         cr_assert_fail("set %d misreads '%s'", isa_active, view_excerpt(text).text);
 }

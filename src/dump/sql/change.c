@@ -11,6 +11,7 @@ bool run_use(struct script *script, struct lexer *lexer, struct error *err)
 
     const struct database *database = catalog_database(&script->dump->catalog, name, err);
 
+    script->database_is_hint = false;
     if (database)
         script->database = script->dump->database = database->name;
     return database != NULL;

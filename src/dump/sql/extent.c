@@ -1,8 +1,6 @@
 /* Finds where a statement ends, as the mysql client and the server do between them. */
 #include "dump/sql/script.h"
 
-#include "dump/sql/term.h"
-
 /* The blocks that are open in a stored program, whose semicolons do not end the statement. */
 struct blocks {
     size_t begun;
@@ -59,7 +57,7 @@ static bool scan_statement(struct lexer *lexer, bool *whole, struct error *err)
         depth += token_is_symbol(lexer->token, '(');
         depth -= depth > 0 && token_is_symbol(lexer->token, ')');
         if (depth > SQL_MAX_NESTING)
-            return fail_input(err, "a statement is nested more than %d deep", SQL_MAX_NESTING);
+            return fail_too_deep(err);
         if (body && !delimited)
             count_blocks(&blocks, previous, lexer);
         previous = lexer->token;

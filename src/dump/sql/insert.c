@@ -1,127 +1,11 @@
-/* INSERT and REPLACE: the head is parsed here, and the rows are only found and handed on. */
+/* INSERT and REPLACE: after the head, the rows are only found and handed on. */
 #include "dump/sql/script.h"
 
 #include "base/scan.h"
+#include "dump/sql/head.h"
 #include "dump/sql/row_scan.h"
 #include "dump/sql/rows.h"
-#include "dump/sql/term.h"
-
-/* How far into a table's first statement its keys are remembered, in case it is an upsert. */
-#define WATCHED_BYTES (16 * MiB)
-
-/* All of a statement up to the end of its first row. */
-struct head {
-    struct arena arena;
-    struct table_name table;
-    string_list columns;
-    bool has_columns;
-    bool upsert;
-    LIST(bool) defaulted;   /* for each value of the first row */
-    const char *rows;       /* where they start; NULL with SET */
-    struct buffer assigned; /* the values of SET, as a row */
-};
-
-static void head_reset(struct head *head)
-{
-    arena_reset(&head->arena);
-    LIST_RESET(head->columns);
-    LIST_RESET(head->defaulted);
-    buffer_reset(&head->assigned);
-    *head = (struct head){0};
-}
-
-static bool add_column(struct script *script, struct lexer *lexer, struct head *head,
-                       struct error *err)
-{
-    const char *name;
-
-    do
-        name = script_read_name(script, lexer, &head->arena, err);
-    while (name && accept_symbol(lexer, '.'));
-    if (head->columns.count == TABLE_MAX_COLUMNS)
-        return fail_input(err, "a list has more than 10,000 columns");
-    return name && LIST_PUSH(head->columns, err, name);
-}
-
-static bool read_column_list(struct script *script, struct lexer *lexer, struct head *head,
-                             struct error *err)
-{
-    if (accept_symbol(lexer, ')'))
-        return true;
-    head->has_columns = true;
-    do {
-        if (!add_column(script, lexer, head, err))
-            return false;
-    } while (accept_symbol(lexer, ','));
-    return expect_symbol(lexer, ')', err);
-}
-
-static bool ends_assignment(struct lexer lexer)
-{
-    return lexer_at_end(&lexer) || ends_statement(lexer.token) ||
-           token_is_symbol(lexer.token, ',') || token_is_any(lexer.token, "ON AS");
-}
-
-static bool read_assignments(struct script *script, struct lexer *lexer, struct head *head,
-                             struct error *err)
-{
-    head->has_columns = true;
-    do {
-        if (!add_column(script, lexer, head, err) || !expect_symbol(lexer, '=', err))
-            return false;
-
-        const char *start = lexer->last_end;
-
-        if (!LIST_PUSH(head->defaulted, err, token_is_word(lexer->token, "DEFAULT")))
-            return false;
-        while (!ends_assignment(*lexer))
-            lexer_skip(lexer);
-        buffer_append_byte(&head->assigned, head->columns.count == 1 ? '(' : ',');
-        buffer_append_view(&head->assigned, view_between(start, lexer->last_end));
-    } while (accept_symbol(lexer, ','));
-    buffer_append_byte(&head->assigned, ')');
-    return buffer_check(&head->assigned, err);
-}
-
-static bool survey_first_row(struct lexer *lexer, struct head *head, struct error *err)
-{
-    accept_any(lexer, "ROW");
-    head->rows = lexer->token.text.data;
-    if (!expect_symbol(lexer, '(', err))
-        return false;
-    if (token_is_symbol(lexer->token, ')'))
-        return true;
-    do {
-        if (!LIST_PUSH(head->defaulted, err, token_is_word(lexer->token, "DEFAULT")))
-            return false;
-        lexer_skip_item(lexer);
-    } while (head->defaulted.count <= TABLE_MAX_COLUMNS && accept_symbol(lexer, ','));
-    return true;
-}
-
-static bool read_head(struct script *script, struct lexer *lexer, struct head *head,
-                      struct error *err)
-{
-    head->upsert = token_is_word(lexer->token, "REPLACE");
-    lexer_next(lexer);
-    accept_any(lexer, "LOW_PRIORITY DELAYED HIGH_PRIORITY");
-    head->upsert |= accept_any(lexer, "IGNORE");
-    accept_any(lexer, "INTO");
-    if (!script_read_table_name(script, lexer, &head->arena, &head->table, err))
-        return false;
-    if (accept_any(lexer, "PARTITION"))
-        lexer_skip(lexer);
-    if (!token_is_word(lexer_peek(*lexer), "SELECT") && accept_symbol(lexer, '(') &&
-        !read_column_list(script, lexer, head, err))
-        return false;
-    if (accept_any(lexer, "VALUES VALUE"))
-        return survey_first_row(lexer, head, err);
-    if (!head->has_columns && accept_any(lexer, "SET"))
-        return read_assignments(script, lexer, head, err);
-    if (token_is_any(lexer->token, "SELECT WITH TABLE") || token_is_symbol(lexer->token, '('))
-        return fail_input(err, "%s: only a server could run INSERT ... SELECT", head->table.name);
-    return lexer_fail(lexer, "VALUES", err);
-}
+#include "dump/sql/upsert.h"
 
 /* Whether what the lexer has just seen could be changed by input that is yet to be read. */
 static bool is_starved(const struct script *script, const struct lexer *lexer)
@@ -136,15 +20,16 @@ static bool fail_within_insert(const char *table, struct error *err)
                     table ? ": " : "");
 }
 
-/* Leaves the lexer in the first row, or after the last assignment. */
 static bool gather_head(struct script *script, struct lexer *lexer, struct head *head,
                         struct error *err)
 {
     for (;;) {
         *lexer = script_lexer(script);
 
-        bool ok = read_head(script, lexer, head, err);
+        bool ok = head_read(script, lexer, head, err);
 
+        if (lexer->token.kind == TOKEN_TOO_DEEP)
+            return fail_too_deep(err);
         if (!is_starved(script, lexer))
             return ok || (lexer_at_end(lexer) || view_end(lexer->token.text) == lexer->end
                               ? fail_within_insert(head->table.name, err)
@@ -155,35 +40,20 @@ static bool gather_head(struct script *script, struct lexer *lexer, struct head 
     }
 }
 
-static bool checks_keys(const struct script *script)
+/* A schema and its rows may have been dumped from databases of different names. A server takes no
+ * notice of the comments that say so. */
+static struct entry *find_target(struct script *script, struct table_name table, struct error *err)
 {
-    const struct entry *entry = script->insert.entry;
+    struct catalog *catalog = &script->dump->catalog;
+    struct entry *entry = NULL;
 
-    return entry->feed && entry->table.keys.count > 0 && !script->dump->options->keep_duplicates;
-}
-
-static bool refuse_upsert(const struct script *script, const char *why, struct error *err)
-{
-    return fail_input(err,
-                      "%s: REPLACE, INSERT IGNORE or ON DUPLICATE KEY UPDATE %s could change or "
-                      "repeat rows already written; --duplicates keep writes every row",
-                      script->insert.entry->table.name, why);
-}
-
-/* Called once a statement is known to be an upsert. */
-static bool check_upsert(struct script *script, bool is_first, struct error *err)
-{
-    struct entry *entry = script->insert.entry;
-
-    if (!checks_keys(script))
-        return true;
-    if (!is_first && !entry->upserts)
-        return refuse_upsert(script, "after plain INSERTs", err);
-    if (entry->table.keys.count > entry->known_keys)
-        return refuse_upsert(script, "after a key was added", err);
-    entry->upserts = true;
-    entry->feed->pending.key_check = KEYS_CHECKED;
-    return true;
+    if (script->database_is_hint && table.database == script->database &&
+        (!catalog_find(catalog, table.database, table.name, true, &entry, err) ||
+         (!entry && !catalog_find(catalog, NULL, table.name, true, &entry, err))))
+        return NULL;
+    if (entry && !entry->untyped)
+        return entry;
+    return dump_table_for_rows(script->dump, table.database, table.name, err);
 }
 
 static bool bind_head(struct script *script, const struct head *head, bool *is_first,
@@ -197,15 +67,15 @@ static bool bind_head(struct script *script, const struct head *head, bool *is_f
     };
 
     shape.defaulted = shape.count == head->defaulted.count ? head->defaulted.items : NULL;
-    insert->entry = dump_table_for_rows(script->dump, head->table.database, head->table.name, err);
+    insert->entry = find_target(script, head->table, err);
     if (!insert->entry)
         return false;
     *is_first = !insert->entry->has_rows;
     if (!dump_layout(script->dump, insert->entry, shape, &reading, &insert->layout, err))
         return false;
-    if (*is_first && checks_keys(script))
-        insert->entry->feed->pending.key_check = KEYS_WATCHED;
-    return !head->upsert || check_upsert(script, *is_first, err);
+    if (*is_first)
+        upsert_start_watching(script);
+    return !head->upsert || upsert_note_head(script, *is_first, err);
 }
 
 /* One row by the lexer. Its length is 0 if the window does not hold all of it. */
@@ -223,7 +93,7 @@ static bool lex_row(struct script *script, struct row_span *span, struct error *
         depth += token_is_symbol(lexer.token, '(');
         depth -= token_is_symbol(lexer.token, ')');
         if (depth > SQL_MAX_NESTING + 1)
-            return fail_input(err, "a row is nested more than %d deep", SQL_MAX_NESTING);
+            return fail_too_deep(err);
         if (depth == 0) {
             struct view row = view_between(script->window->pos, view_end(lexer.token.text));
 
@@ -284,14 +154,6 @@ static bool find_next_row(struct script *script, bool *more, struct error *err)
     }
 }
 
-static void stop_watching_keys(const struct script *script)
-{
-    struct feed *feed = script->insert.entry->feed;
-
-    if (feed && feed->pending.key_check == KEYS_WATCHED)
-        feed->pending.key_check = KEYS_UNCHECKED;
-}
-
 static bool read_rows(struct script *script, struct error *err)
 {
     size_t bytes = 0;
@@ -303,25 +165,13 @@ static bool read_rows(struct script *script, struct error *err)
             !dump_take_rows(script->dump, script->insert.layout, span.len, span.newlines, err))
             return false;
         bytes += span.len;
-        if (bytes > WATCHED_BYTES)
-            stop_watching_keys(script);
+        if (bytes > UPSERT_WATCHED_BYTES)
+            upsert_stop_watching(script);
         more = *script->window->pos != ';';
         if (more && !find_next_row(script, &more, err))
             return false;
     }
     return true;
-}
-
-static bool note_late_upsert(struct script *script, bool is_first, struct error *err)
-{
-    struct feed *feed = script->insert.entry->feed;
-    bool unsettled = is_first && checks_keys(script) && feed->pending.key_check != KEYS_CHECKED;
-
-    if (unsettled && feed->pending.key_check == KEYS_UNCHECKED)
-        return refuse_upsert(script, "at the end of so long a statement", err);
-    /* Frames that have gone already were only watched; this one calls for the verdict on them. */
-    return check_upsert(script, is_first, err) &&
-           (!unsettled || framer_send(&script->dump->framer, feed, err));
 }
 
 /* All that follows the last row. */
@@ -344,7 +194,7 @@ static bool read_tail(struct script *script, bool is_first, struct error *err)
             lexer_skip(&lexer);
     }
     if (accept_phrase(&lexer, "ON DUPLICATE KEY UPDATE")) {
-        if (!check_no_statement_within(lexer, err) || !note_late_upsert(script, is_first, err))
+        if (!check_no_statement_within(lexer, err) || !upsert_note_tail(script, is_first, err))
             return false;
     } else if (!lexer_at_end(&lexer)) {
         window_advance(script->window, lexer.token.text.data);
@@ -408,6 +258,6 @@ bool read_insert(struct script *script, struct error *err)
     }
     ok = ok && read_tail(script, is_first, err);
     if (is_first)
-        stop_watching_keys(script);
+        upsert_stop_watching(script);
     return ok;
 }

@@ -106,8 +106,10 @@ static bool note_database(struct script *script, struct view comment, struct err
     const struct database *database =
         catalog_database(&script->dump->catalog, buffer_view(&script->decoded), err);
 
-    if (database && database->name[0])
+    if (database && database->name[0]) {
         script->database = database->name;
+        script->database_is_hint = true;
+    }
     return database != NULL;
 }
 
@@ -173,6 +175,7 @@ bool note_comment(struct script *script, struct view comment, struct error *err)
 {
     if (view_starts_with(comment, "-- Dump completed") ||
         view_starts_with(comment, "-- Dump end time")) {
+        script->dump->has_ending = true;
         if (script->landmarks.error.text[0])
             notify(&script->dump->hooks.notices, "%s: the dump program went on after it said '%s'",
                    script->dump->input, script->landmarks.error.text);

@@ -74,14 +74,6 @@ static const char *past_word(const struct lexer *lexer, const char *at)
     return at;
 }
 
-static const char *past_hex_digits(const char *at, const char *end)
-{
-    /* Without a branch on digit or letter, which a blob would make unpredictable. */
-    while (at < end && (is_digit(*at) | ((unsigned char)((*at | 0x20) - 'a') < 6)))
-        at++;
-    return at;
-}
-
 /* A name may begin with digits, so this can turn out to be a word. */
 static struct token read_number(const struct lexer *lexer, const char *start)
 {
@@ -90,7 +82,7 @@ static struct token read_number(const struct lexer *lexer, const char *start)
 
     if (starts_with(start, end, "0x") || starts_with(start, end, "0b")) {
         kind = start[1] == 'x' ? TOKEN_HEX : TOKEN_BITS;
-        at = past_hex_digits(start + 2, end);
+        at = start + 2 + scan_hex_digits(view_between(start + 2, end));
     } else {
         at = at < end && *at == '.' ? past_digits(at + 1, end) : at;
         if (end - at >= 2 && to_lower(*at) == 'e') {
@@ -226,6 +218,11 @@ void lexer_skip(struct lexer *lexer)
     do {
         depth += token_is_symbol(lexer->token, '(');
         depth -= depth > 0 && token_is_symbol(lexer->token, ')');
+        if (depth > SQL_MAX_NESTING) {
+            lexer->token =
+                (struct token){TOKEN_TOO_DEEP, view_between(lexer->token.text.data, lexer->end)};
+            return;
+        }
         lexer_next(lexer);
     } while (depth > 0 && !lexer_at_end(lexer));
 }

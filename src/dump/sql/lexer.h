@@ -4,8 +4,11 @@
 
 #include "dump/sql/syntax.h"
 
+#define SQL_MAX_NESTING 256
+
 enum token_kind {
     TOKEN_END,
+    TOKEN_TOO_DEEP, /* lexer_skip() has given up */
     TOKEN_UNCLOSED, /* the text ends within a string or comment */
     TOKEN_DELIMITER,
     TOKEN_WORD,
@@ -74,3 +77,5 @@ void lexer_skip_item(struct lexer *lexer);
 /* Sets a message that names what was expected and found. Always false. */
 bool lexer_fail(const struct lexer *lexer, const char *expected, struct error *err);
 bool expect_symbol(struct lexer *lexer, char symbol, struct error *err);
+
+#define fail_too_deep(err) fail_input(err, "the SQL is nested more than %d deep", SQL_MAX_NESTING)

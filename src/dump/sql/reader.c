@@ -136,6 +136,10 @@ static bool read_comment(struct script *script, bool is_block, struct error *err
         return false;
     if (is_block && view_end(comment) == window->end)
         return fail_cut(err, "the dump is cut short: it ends within this comment");
+    if (!is_block && view_contains(view_trim(comment), ";\r"))
+        return fail_input(
+            err,
+            "lines end in CR alone, which makes one comment of all the rest; change them to LF");
     if (!note_comment(script, view_trim(comment), err))
         return false;
     window_advance(window, view_end(comment) + (is_block ? 2 : 0));

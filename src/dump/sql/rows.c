@@ -149,12 +149,12 @@ static bool fail_count(const struct row_reader *r, struct lexer *lexer, size_t v
 static bool fail_cell(const struct row_reader *r, const struct cell_plan *cell, const char *at)
 {
     struct lexer lexer = lexer_at(r, at);
-    struct error cause = *r->err;
+
     size_t values = (size_t)(cell - r->layout->cells) + 1;
 
     for (lexer_skip_item(&lexer); accept_symbol(&lexer, ','); values++)
         lexer_skip_item(&lexer);
-    if (cause.kind == ERROR_INPUT && values != r->layout->cell_count)
+    if (r->err->kind == ERROR_INPUT && !lexer_at_end(&lexer) && values != r->layout->cell_count)
         return layout_fail_count(r->layout, values, r->err);
     return layout_fail_at(r->layout, cell, r->err);
 }

@@ -32,6 +32,8 @@ struct script {
     const char *time_zone;
     struct map variables; /* user variables, by lower-case name */
     const char *database;
+    bool database_is_hint; /* only a comment has named it */
+
     char delimiter[16]; /* empty for the semicolon */
     struct landmarks landmarks;
     struct insert insert;

@@ -1,8 +1,6 @@
 /* SET: the session's character set, sql_mode and time zone, and the variables that save them. */
 #include "dump/sql/script.h"
 
-#include "dump/sql/term.h"
-
 /* Values are strings in the dump's arena, or one of these. */
 static const char null_value[] = "NULL", unknown_value[] = "?", default_value[] = "DEFAULT";
 

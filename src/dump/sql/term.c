@@ -240,7 +240,7 @@ static bool read_term(struct term term, struct error *err)
 
     *term.literal = (struct literal){.kind = LITERAL_EXPRESSION};
     if (term.depth++ > SQL_MAX_NESTING)
-        return fail_input(err, "a value is nested more than %d deep", SQL_MAX_NESTING);
+        return fail_too_deep(err);
     if (!read_primary(term, err))
         return false;
     read_suffixes(term);
@@ -268,6 +268,8 @@ bool sql_read_value(struct lexer *lexer, struct buffer *scratch, struct literal 
     const char *after_term = lexer->token.text.data;
 
     lexer_skip_item(lexer);
+    if (lexer->token.kind == TOKEN_TOO_DEEP)
+        return fail_too_deep(err);
     if (lexer->token.text.data == start)
         return lexer_fail(lexer, "a value", err);
     if (lexer->token.text.data != after_term)

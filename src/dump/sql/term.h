@@ -5,8 +5,6 @@
 #include "dump/sql/lexer.h"
 #include "schema/table.h"
 
-#define SQL_MAX_NESTING 256
-
 /* Reads one term. Its text lies in the lexer's or in `scratch`, which is overwritten. What only a
  * server could work out is moved past, and comes back as LITERAL_EXPRESSION. */
 bool sql_read_term(struct lexer *lexer, struct buffer *scratch, struct literal *literal,

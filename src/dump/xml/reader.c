@@ -129,7 +129,7 @@ static bool close_element(struct document *document, size_t depth, struct error 
     if (depth == ROOT_DEPTH) {
         xml_parser_free(document->parser);
         document->parser = NULL;
-        document->had_root = true;
+        document->had_root = document->dump->has_ending = true;
     } else if (depth == DATABASE_DEPTH) {
         document->database = NULL;
     } else if (depth == TABLE_DEPTH) {
