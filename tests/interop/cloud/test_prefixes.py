@@ -27,7 +27,7 @@ def test_a_listing_of_many_pages(program, gcs):
 
 def test_a_listing_of_more_than_a_thousand_keys(program, s3):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: s3.put(f"in/a +{n}.md", b""), range(1001)))
+        list(pool.map(lambda n: s3.put(f"in/._a +{n}", b""), range(1001)))
     s3.put("in/z.sql", SMALL)
     assert program.convert(f"{s3.root}/in/").tables == ["t"]
     assert s3.seen("continuation-token")
