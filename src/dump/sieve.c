@@ -191,31 +191,49 @@ static bool plan_where(struct sieve *sieve, const struct where *where, const str
     return add_condition(sieve, schema, index, where->outcomes, where->bound, err);
 }
 
+/* `*index` is that of the table's incremental column, or -1. */
+static bool find_marked_column(struct sieve *sieve, const struct table *table, int *index,
+                               struct error *err)
+{
+    const struct column *columns = table->columns.items;
+
+    *index = -1;
+    for (size_t i = 0; sieve->increments.count > 0 && i < table->columns.count; i++) {
+        bool matches = false;
+
+        if (!take_in_hand(sieve, table, columns[i].name, err))
+            return false;
+        LIST_EACH (pattern, sieve->increments)
+            matches |= pattern_matches_dotted(pattern, &sieve->name);
+        if (matches && *index >= 0)
+            return fail_usage(err, "--incremental matches both %s and %s of %s",
+                              columns[*index].name, columns[i].name, table->name);
+        *index = matches ? (int)i : *index;
+    }
+    return true;
+}
+
 static bool find_marked(struct sieve *sieve, const struct table *table,
                         const struct column_use *uses, const struct schema *schema,
                         const struct field **marked, struct error *err)
 {
-    for (size_t i = 0; sieve->increments.count > 0 && i < table->columns.count; i++) {
-        const char *name = table->columns.items[i].name;
-        bool matches = false;
+    int index;
 
-        if (!take_in_hand(sieve, table, name, err))
-            return false;
-        LIST_EACH (pattern, sieve->increments)
-            matches |= pattern_matches_dotted(pattern, &sieve->name);
-        if (!matches)
-            continue;
-        if (*marked)
-            return fail_usage(err, "--incremental matches both %s and %s of %s",
-                              (*marked)->source.name, name, table->name);
-        if (uses[i].field < 0 || (size_t)uses[i].field >= schema->count)
-            return fail_usage(err, "--incremental: %s.%s is not among the columns that go out",
-                              table->name, name);
-        *marked = &schema->fields[uses[i].field];
-        if (!field_can_hold_mark(*marked))
-            return fail_usage(err, "--incremental: %s.%s is a %s, not an integer, date or time",
-                              table->name, name, field_type_names[(*marked)->type]);
-    }
+    if (!find_marked_column(sieve, table, &index, err))
+        return false;
+    if (index < 0)
+        return true;
+
+    const char *name = table->columns.items[index].name;
+    int field = uses[index].field;
+
+    if (field < 0 || (size_t)field >= schema->count)
+        return fail_usage(err, "--incremental: %s.%s is not among the columns that go out",
+                          table->name, name);
+    if (!field_can_hold_mark(&schema->fields[field]))
+        return fail_usage(err, "--incremental: %s.%s is a %s, not an integer, date or time",
+                          table->name, name, field_type_names[schema->fields[field].type]);
+    *marked = &schema->fields[field];
     return true;
 }
 

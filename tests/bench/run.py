@@ -157,7 +157,8 @@ def chart(results):
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="680" height="{len(results) * step + 40}" '
         'font-family="sans-serif" font-size="12">\n<rect width="100%" height="100%" fill="white"/>\n'
-        f'<text x="{left}" y="20" font-weight="bold">MB of dump converted a second, on two cores</text>\n{bars}</svg>\n'
+        f'<text x="{left}" y="20" font-weight="bold">MB of dump converted a second, on two cores</text>\n'
+        f"{bars}</svg>\n"
     )
 
 
