@@ -50,4 +50,5 @@ libdump2bq_a_SOURCES += \
 	src/dump/xml/structure.c
 
 tests_unit_run_SOURCES += \
+	tests/unit/line_scan_test.c \
 	tests/unit/row_scan_test.c

@@ -1,6 +1,7 @@
 /* An archive that can be opened again is surveyed in one pass and read in later ones. One on a
  * pipe is read as it comes. */
 #include "input/folder.h"
+#include "input/mydumper.h"
 #include "input/shell.h"
 #include "input/unpack.h"
 
@@ -122,6 +123,20 @@ static bool stream_file(struct archive *archive, struct plan_file *file, struct 
     return folder_visit(archive->walk, file, content, err);
 }
 
+/* A view's own file is read only to drop a stand-in table that has gone by. */
+static bool classify_streamed(struct plan *plan, struct plan_file *file, struct error *err)
+{
+    const struct plan_file *stand_in = mydumper_stand_in(plan, file);
+
+    if (!plan_classify(plan, file, err))
+        return false;
+    if (stand_in && stand_in->role == ROLE_SCHEMA) {
+        file->role = ROLE_DUMP;
+        file->member.database = stand_in->member.database;
+    }
+    return true;
+}
+
 static bool meet_file(struct archive *archive, struct error *err)
 {
     struct plan *plan = &archive->plan;
@@ -139,7 +154,7 @@ static bool meet_file(struct archive *archive, struct error *err)
     bool ok = !surveys || folder_survey(plan, file, &content, opened, err);
 
     if (ok && streams) {
-        ok = plan_classify(plan, file, err) && LIST_PUSH(archive->streamed, err, *file);
+        ok = classify_streamed(plan, file, err) && LIST_PUSH(archive->streamed, err, *file);
         if (ok && file->role <= ROLE_ROWS)
             ok = (surveys ? opened : open_current(archive, file, &content, err)) &&
                  stream_file(archive, file, &content, err);
@@ -172,7 +187,7 @@ static bool check_streamed(struct archive *archive, struct error *err)
 
         if (!plan_classify(&archive->plan, &now, err))
             return false;
-        if (now.role > ROLE_ROWS && !then->outline.creates_table && !then->member.from_dumper)
+        if (now.role > ROLE_ROWS)
             continue;
         if (now.role != then->role || now.member.utc != then->member.utc ||
             now.member.exact != then->member.exact ||

@@ -16,3 +16,5 @@ libdump2bq_a_SOURCES += \
 	src/input/unpack.c src/input/unpack.h \
 	src/input/walk.c src/input/walk.h \
 	src/input/zstd.c
+
+dist_man_MANS += man/dump2bq-inputs.7

@@ -186,6 +186,14 @@ bool mydumper_classify(struct plan *plan, struct plan_file *file, struct error *
     return file->member.database != NULL;
 }
 
+const struct plan_file *mydumper_stand_in(struct plan *plan, const struct plan_file *file)
+{
+    struct view stem = file->name.stem;
+
+    return take_suffix(&stem, "-schema-view") ? plan_find(plan, "%.*s-schema.sql", VIEW_ARGS(stem))
+                                              : NULL;
+}
+
 /* Takes the number off "db.t.00007". */
 static bool take_chunk(const struct plan_file *file, struct view *stem, uint64_t *chunk)
 {

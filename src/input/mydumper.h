@@ -9,5 +9,7 @@ bool mydumper_survey(struct plan *plan, struct plan_file *file, struct peek *byt
                      struct error *err);
 bool mydumper_owns(struct plan *plan, const struct plan_file *file);
 bool mydumper_classify(struct plan *plan, struct plan_file *file, struct error *err);
+/* The file of the made-up table that a view's file drops; NULL for any other file. */
+const struct plan_file *mydumper_stand_in(struct plan *plan, const struct plan_file *file);
 /* Takes any file, and notes what its presence shows to be missing. */
 void mydumper_check(struct plan *plan, const struct plan_file *file);

@@ -19,6 +19,7 @@ struct unpacker {
     locale_t utf8;  /* for names; NULL where the system has none */
     uint64_t taken; /* from the source */
     bool source_ended;
+    bool empty;           /* the stream decompresses to nothing */
     struct error failure; /* the source's */
     char input[64 * KiB];
 };
@@ -126,7 +127,8 @@ static struct unpacker *start(struct stream *source, const char *what, archive_f
 
     if (!archive)
         (void)fail_memory(err);
-    else if (first(archive) != ARCHIVE_OK || second(archive) != ARCHIVE_OK)
+    else if (first(archive) != ARCHIVE_OK || second(archive) != ARCHIVE_OK ||
+             archive_read_support_format_empty(archive) != ARCHIVE_OK)
         error_set(err, ERROR_SYSTEM, "this system's libarchive cannot read the %s", what);
     else if (archive_read_open(archive, unpacker, NULL, feed, NULL) == ARCHIVE_OK ||
              fail_unpacking(unpacker, err))
@@ -196,7 +198,8 @@ static bool read_decompressed(struct stream *stream, char *out, size_t room, siz
 {
     struct unpacker *unpacker = (struct unpacker *)stream;
 
-    if (!read_entry(stream, out, room, got, err))
+    *got = 0;
+    if (!unpacker->empty && !read_entry(stream, out, room, got, err))
         return false;
     if (*got > 0)
         return true;
@@ -210,19 +213,29 @@ static void close_decompressed(struct stream *stream)
     unpacker_close((struct unpacker *)stream);
 }
 
+static bool start_decompressing(struct unpacker *unpacker, struct error *err)
+{
+    const char *path;
+
+    /* With too few bytes to know the filter by, libarchive would hand them on as they are. */
+    if (archive_filter_code(unpacker->archive, 0) == ARCHIVE_FILTER_NONE)
+        return fail_short(unpacker, err);
+
+    int status = next_header(unpacker, &path);
+
+    unpacker->empty = status == ARCHIVE_EOF;
+    return status == ARCHIVE_OK || unpacker->empty || fail_unpacking(unpacker, err);
+}
+
 static struct stream *decompress(struct stream *source, const char *what, archive_feature *filter,
                                  struct error *err)
 {
     struct unpacker *unpacker = start(source, what, filter, archive_read_support_format_raw, err);
-    const char *path;
 
     if (!unpacker)
         return NULL;
     unpacker->stream = (struct stream){read_decompressed, close_decompressed};
-    /* With too few bytes to know the filter by, libarchive would hand them on as they are. */
-    if (archive_filter_code(unpacker->archive, 0) == ARCHIVE_FILTER_NONE
-            ? fail_short(unpacker, err)
-            : next_header(unpacker, &path) == ARCHIVE_OK || fail_unpacking(unpacker, err))
+    if (start_decompressing(unpacker, err))
         return &unpacker->stream;
     unpacker_close(unpacker);
     return NULL;

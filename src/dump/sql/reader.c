@@ -209,7 +209,8 @@ static bool read_statement(struct script *script, struct error *err)
     }
     if (run)
         return run_statement(script, run, err);
-    if (window->ended && view_end(first.text) == window->end && script->landmarks.by_program)
+    if (window->ended && view_end(first.text) == window->end &&
+        (script->landmarks.by_program || window->cut.kind))
         return fail_cut(err, "the dump is cut short: it ends within a statement");
     return fail_input(err, "expected a MySQL statement, found '%s'",
                       view_excerpt(view_between(first.text.data, window->end)).text);

@@ -101,15 +101,24 @@ static void read_bare(struct cursor *c)
     }
 }
 
+/* At the start of a field, the same two bytes would open a string. */
+static bool is_escaped_nul(const struct cursor *c, const char *start, const char *quote)
+{
+    return is_byte(c, quote + 1, '0') && quote > start &&
+           quote[-1] != view_end(c->syntax->field_end)[-1];
+}
+
 /* Cloud SQL escapes with the quote itself, which leaves some quotes open to two readings. As it
  * leaves no line end bare in a value, the line's next lone quote decides. NULL if it has none. */
-static const char *next_lone_quote(struct cursor *c, const char *at)
+static const char *next_lone_quote(struct cursor *c, const char *start)
 {
+    const char *at = start;
+
     for (; at < c->end && !text_line_end(c->syntax, view_between(at, c->end)); at++) {
         if (!is_byte(c, at, c->syntax->enclosure))
             continue;
         c->cell.unsure |= (size_t)(c->end - at) <= c->syntax->line_end.len + 1;
-        if (!is_byte(c, at + 1, c->syntax->enclosure))
+        if (!is_byte(c, at + 1, c->syntax->enclosure) && !is_escaped_nul(c, start, at))
             return at;
         at++;
     }
@@ -149,16 +158,18 @@ static bool take_quote(struct cursor *c)
 {
     const char *at = c->at;
 
-    if (is_byte(c, at + 1, c->syntax->enclosure))
+    if (is_byte(c, at + 1, c->syntax->enclosure)) {
         keep(c, at, 1, 2);
-    else if (c->syntax->escape == c->syntax->enclosure && is_byte(c, at + 1, '0'))
+    } else if (c->syntax->escape == c->syntax->enclosure && is_byte(c, at + 1, '0')) {
         keep(c, "", 1, 2);
-    else if (!ends_at(c, at + 1))
+    } else if (!ends_at(c, at + 1)) {
+        c->cell.has_stray_quote = true;
         keep(c, at, 1, 1);
-    else if (escapes_line_end(c))
+    } else if (escapes_line_end(c)) {
         keep(c, c->syntax->line_end.data, c->syntax->line_end.len, (size_t)(c->cell.next - at));
-    else
+    } else {
         return true;
+    }
     return false;
 }
 

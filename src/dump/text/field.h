@@ -36,7 +36,8 @@ struct text_cell {
     const char *next; /* past the separator */
     enum field_ending ending;
     bool is_null;
-    bool unsure; /* more text could have changed the answer */
+    bool has_stray_quote; /* one within quotes that is neither doubled nor escaped */
+    bool unsure;          /* more text could have changed the answer */
 };
 
 /* Reads the row's field number `index`, which starts `text`. Its value is appended to `out`, unless

@@ -60,25 +60,45 @@ static bool all_hold_words(const struct table *table, size_t from)
     return true;
 }
 
-/* The server writes a CR as it is, so where a value could end in one, the first row of its file is
- * no evidence by itself. */
+static bool all_rows_end_in_crlf(const struct text_reader *r)
+{
+    struct view rest = window_rest(r->window);
+
+    for (bool any = false;; any = true) {
+        size_t count = 0;
+        struct text_cell last = text_pass_row(r->syntax, rest, &count);
+
+        if (last.ending != ENDS_LINE)
+            return any;
+        if (!view_ends_with(view_between(rest.data, last.next), "\r\n"))
+            return false;
+        rest = view_between(last.next, view_end(rest));
+    }
+}
+
+/* A server writes a CR as it is. So where a bare value could end in one, a CR is part of the line
+ * end only if each row in hand has it, and any schema that was dumped with the rows does too. */
 static bool detect_crlf(const struct text_reader *r, struct error *err)
 {
     const struct member *member = r->member;
     const struct table *table = &r->entry->table;
+    size_t count, columns = table->columns.count;
     struct text_cell last;
-    size_t count;
 
-    if (member->exact || !view_equal(r->syntax->line_end, VIEW("\n")))
+    if (member->exact || member->line_end_chosen)
         return true;
     r->syntax->crlf = true;
     if (!find_row(r, &last, &count, err))
         return false;
-    if (member->from_dumper && !member->schema_is_crlf && table->columns.count > 0 &&
-        r->syntax->enclosure == TEXT_NO_BYTE && all_hold_words(table, table->columns.count - 1))
-        r->syntax->crlf = false;
-    else if (member->from_dumper || last.ending != ENDS_LINE)
-        r->syntax->crlf = view_ends_with(view_between(r->window->pos, last.next), "\r\n");
+
+    bool may_be_data = columns == 0 || all_hold_words(table, columns - 1);
+
+    if (member->from_dumper)
+        r->syntax->crlf =
+            (!may_be_data || member->schema_is_crlf || r->syntax->enclosure != TEXT_NO_BYTE) &&
+            all_rows_end_in_crlf(r);
+    else if (may_be_data && r->syntax->enclosure == TEXT_NO_BYTE)
+        r->syntax->crlf = all_rows_end_in_crlf(r);
     return true;
 }
 
@@ -174,6 +194,14 @@ static size_t measure_rows(const struct text_reader *r)
     }
 }
 
+static const char *cloud_sql_hint(const struct text_reader *r, struct view rest)
+{
+    bool likely =
+        r->syntax->escape != '"' && (view_contains(rest, ",\"N,") || view_contains(rest, ",\"N\n"));
+
+    return likely ? ", unless it is a Cloud SQL export, which needs --fields-escaped-by='\"'" : "";
+}
+
 /* Editors and spreadsheets leave out the last line end. Servers never do. */
 static bool take_last_row(const struct text_reader *r, const struct layout *layout,
                           struct error *err)
@@ -185,7 +213,8 @@ static bool take_last_row(const struct text_reader *r, const struct layout *layo
         return true;
     if (text_pass_row(r->syntax, rest, &count).ending == ENDS_OPEN || r->member->from_dumper ||
         r->window->cut.kind != ERROR_NONE || (layout && count < layout->cell_count))
-        return fail_cut(err, "the file is cut short: it ends within a row");
+        return fail_cut(err, "the file is cut short: it ends within a row%s",
+                        cloud_sql_hint(r, rest));
     return take(r, layout, rest.len, err);
 }
 

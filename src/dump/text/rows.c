@@ -217,18 +217,23 @@ static bool put_value(const struct row_reader *r, const struct cell_plan *cell, 
 static void explain(const struct row_reader *r, const struct cell_plan *cell, const char *row)
 {
     size_t count = 0;
-    struct view text =
-        view_between(row, text_pass_row(r->syntax, view_between(row, r->end), &count).next);
 
+    text_pass_row(r->syntax, view_between(row, r->end), &count);
     if (count == r->layout->cell_count || (r->failed && r->err->kind != ERROR_INPUT)) {
         layout_fail_at(r->layout, cell, r->err);
-        return;
-    }
-    layout_fail_count(r->layout, count, r->err);
-    if (r->syntax->escape != r->syntax->enclosure && view_contains(text, ",\"N,"))
-        error_append(r->err, "; a Cloud SQL export needs --fields-escaped-by='\"'");
-    else
+    } else {
+        layout_fail_count(r->layout, count, r->err);
         error_append(r->err, "; see --fields-terminated-by and the options that go with it");
+    }
+}
+
+/* Taken for an opening quote, Cloud SQL's NULL can swallow fields and still leave a whole row. */
+static bool is_misread_null(const struct row_reader *r, const char *at, struct text_cell found)
+{
+    return r->syntax->escape != r->syntax->enclosure && is_mark(at, r->syntax->enclosure) &&
+           at[1] == 'N' &&
+           (at[2] == r->syntax->field_end.data[0] || at[2] == '\r' || at[2] == '\n') &&
+           found.has_stray_quote;
 }
 
 static __attribute__((noinline)) const char *
@@ -242,6 +247,12 @@ read_generally(struct row_reader *r, const struct cell_plan *cell, const char *a
         struct text_cell found =
             text_read_field(r->syntax, index, view_between(at, r->end), &r->filler->unescaped);
 
+        if (is_misread_null(r, at, found)) {
+            error_set(r->err, ERROR_INPUT,
+                      "\"N is how Cloud SQL writes NULL; give --fields-escaped-by='\"'");
+            layout_fail_at(r->layout, cell, r->err);
+            return NULL;
+        }
         if ((found.ending == ENDS_FIELD) == (index + 1 < r->layout->cell_count)) {
             r->failed = !put_value(r, cell, found.is_null);
             if (!r->failed)

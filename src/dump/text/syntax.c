@@ -102,6 +102,7 @@ bool text_syntax_bind(struct text_syntax *syntax, struct dump *dump, const struc
         words |= !column || text_column_holds_words(column);
     }
     /* In a table of one column, an empty line may be an empty string. */
-    syntax->skips_blank_lines = !member->exact && (syntax->field_count > 1 || !words);
+    syntax->skips_blank_lines =
+        !member->exact && !rules[0].raw_width && (syntax->field_count > 1 || !words);
     return true;
 }

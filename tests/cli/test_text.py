@@ -1,0 +1,129 @@
+"""Delimited text."""
+
+import pytest
+
+SCHEMA = "CREATE TABLE t (id int, a longtext, b text);\n"
+BANNER = "-- MySQL dump 10.13\n-- Host: h    Database: d\n/*!40103 SET TIME_ZONE='+00:00' */;\n"
+CLOUD_SQL = '--fields-escaped-by="'
+
+
+def inputs(program, name, text, schema=SCHEMA):
+    return program.write("t.sql", schema), program.write(name, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rows"),
+    [
+        ("t.txt", "1\t\\N\t\\\\N\n2\tNULL\t\n", [(1, None, "\\N"), (2, "NULL", "")]),
+        ("t.tsv", "1\ta\\\tb\\\nc\t\\0\\b\\n\\r\\t\\Z\\%\n", [(1, "a\tb\nc", "\0\b\n\r\t\x1a%")]),
+        ("t.csv", '1,"a,""b""","c\\"\nd"\n"2",NULL,"NULL"\n', [(1, 'a,"b"', 'c"\nd'), (2, None, "NULL")]),
+        ("t.csv", '1,5" nail,"a"b"\n2,"\\N",x\\Ny\n', [(1, '5" nail', 'a"b'), (2, None, "xNy")]),
+        ("t.csv", "id,a,b\n1,x,y\n", [(1, "x", "y")]),
+        ("T.CSV", '\ufeff"B",ID,a\r\ny,1,x\r\n', [(1, "x", "y")]),
+        ("t.csv", "id,a,b\n", []),
+        ("t.txt", "", []),
+        (
+            "t.csv",
+            '\r\n1,x,"y"\r\n\r\n2,a\\\r\nb,\\N\r\n3,,\r\n\r\n',
+            [(1, "x", "y"), (2, "a\nb", None), (3, "", "")],
+        ),
+        ("t.csv", "1,x,y\r\n2,x,z\n", [(1, "x", "y"), (2, "x", "z")]),
+        ("t.csv", "1,x,y\n2,x,z\r\n", [(1, "x", "y"), (2, "x", "z")]),
+        ("t.csv", "1,x,y\n\n2,x,z", [(1, "x", "y"), (2, "x", "z")]),
+        ("t.0001.csv", '1,x,"y"', [(1, "x", "y")]),
+    ],
+)
+def test_rows(program, name, text, rows):
+    assert program.convert(*inputs(program, name, text)).rows() == rows
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "rows"),
+    [
+        (["--fields-terminated-by=||", "--lines-terminated-by=<>"], "1||a|b||<\n<>", [(1, "a|b", "<\n")]),
+        (["--lines-terminated-by=\\r\\n"], "1,a\\\r\n,b\nc\r\n", [(1, "a\r\n", "b\nc")]),
+        (["--fields-terminated-by=;", "--fields-enclosed-by='"], "'1';'a;''';\"\n", [(1, "a;'", '"')]),
+        (["--fields-escaped-by="], '1,C:\\new,"\\"\n', [(1, "C:\\new", "\\")]),
+        (["--ignore-lines=2"], 'A "title\nx,y\n1,a,b\n', [(1, "a", "b")]),
+        ([CLOUD_SQL], '1,"N,"N\n2,"N","N, S"\n', [(1, None, None), (2, "N", "N, S")]),
+        ([CLOUD_SQL], '1,"a"\n","b"\nc"""0"\n2,"",""\n', [(1, "a\n", 'b\nc"\0'), (2, "", "")]),
+    ],
+)
+def test_dialects(program, options, text, rows):
+    assert program.convert(*options, *inputs(program, "t.csv", text)).rows() == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1,a,b\n2,a\n3,a,b\n", "t.csv:2: t: "),
+        ("1,a\nb,c\n", "t.csv:1: t: "),
+        ("1,a,b,c\n", "t.csv:1: t: "),
+        ("1;a;b\n", "--fields-terminated-by"),
+        ('1,"a\nb",c\nx,a,b\n', "t.csv:3: t.id: "),
+        ('1,"N,"N\n2,"a","b"\n', "--fields-escaped-by"),
+        ('1,a,b\n2,a,"b', "cut short"),
+        ("1,a,b\n2,a", "cut short"),
+        ("1,a,b\n2,a,b\\", "cut short"),
+    ],
+)
+def test_refusals(program, text, cause):
+    assert cause in program.refuse(*inputs(program, "t.csv", text))
+
+
+def test_no_cut_within_a_row_of_a_tab_dump_passes(program):
+    row = "22\tx\\\ny\tzz\n"
+    for length in range(1, len(row)):
+        files = inputs(program, "t.txt", "1\ta\tb\n" + row[:length], BANNER + SCHEMA)
+        assert "--allow-incomplete" in program.refuse(*files)
+        assert program.convert("--allow-incomplete", *files).rows("d.t") == [(1, "a", "b")]
+
+
+def test_a_tab_dump_keeps_what_looks_like_noise(program):
+    schema = BANNER + "CREATE TABLE t (a text);\n"
+    assert program.convert(*inputs(program, "t.txt", "a\n\nb\r\n", schema)).rows() == [
+        ("a",),
+        ("",),
+        ("b\r",),
+    ]
+    assert program.convert(*inputs(program, "t.txt", "b\r\n", schema)).rows() == [("b\r",)]
+    assert program.convert(*inputs(program, "t.txt", "b\r\n", schema.replace("\n", "\r\n"))).rows() == [
+        ("b",)
+    ]
+
+
+def test_a_tab_dump_states_its_zone(program):
+    schema, text = "CREATE TABLE t (at timestamp NULL);\n", "2024-01-01 12:00:00\n"
+    for banner, hour in ((BANNER, "12:00"), ("", "10:00")):
+        ((moment,),) = program.convert(
+            "--time-zone=+02:00", *inputs(program, "t.txt", text, banner + schema)
+        ).rows()
+        assert hour in moment
+
+
+def test_character_sets(program):
+    schema = "CREATE TABLE t (a text CHARSET latin1, b text CHARSET sjis, c text CHARSET utf8mb4);\n"
+    own = "é\t".encode("latin1") + "表\t".encode("sjis") + "🐝\n".encode()
+    assert program.convert(*inputs(program, "t.txt", own, schema)).rows() == [("é", "表", "🐝")]
+    assert program.convert(*inputs(program, "t.csv", "é,表,🐝\n", schema)).rows() == [("é", "表", "🐝")]
+    utf8 = inputs(program, "t.txt", "é\t表\t🐝\n", schema)
+    assert program.convert("--charset=utf8mb4", *utf8).rows() == [("é", "表", "🐝")]
+
+
+def test_mariadb_writes_bits_unescaped(program):
+    schema = BANNER + "-- Server version\t10.11.6-MariaDB\nCREATE TABLE t (b bit(8), c bit(16));\n"
+    files = inputs(program, "t.txt", "\\\t\n\t\n\n\t\\N\n", schema)
+    assert program.convert(*files).rows() == [(0x5C, 0x0A09), (0x0A, None)]
+
+
+def test_text_without_a_schema(program):
+    output = program.convert(program.write("t.csv", "1,x\n"))
+    assert output.rows("t") == [("1", "x")] and [field["name"] for field in output.schema()] == ["c1", "c2"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("options", [[], [CLOUD_SQL]])
+def test_rows_across_many_frames(program, line_end, options):
+    rows = [(n, "x" * (300_000 if n == 77 else n % 90) + ',"', "é" * (n % 3)) for n in range(30_000)]
+    text = "".join('{},"{}",{}{}'.format(n, a.replace('"', '""'), b, line_end) for n, a, b in rows)
+    assert program.convert(*options, *inputs(program, "t.csv", text)).rows() == rows
