@@ -19,6 +19,8 @@ bool target_settle(struct settings *settings, struct error *err)
     if (shape->naming != NAMING_CLASSIC)
         return fail_usage(err,
                           "--names flexible is BigQuery's; leave it out with --target redshift");
+    if (settings->since_loaded)
+        return fail_usage(err, "--since-loaded asks BigQuery; with --target redshift, use --state");
     settings->format = FORMAT_CSV;
     if (settings->compression == NOT_CHOSEN && strcmp(settings->output, "-") != 0)
         settings->compression = COMPRESSION_ZSTD;

@@ -73,7 +73,7 @@ static void append_record(struct buffer *out, struct cursor *cursors, size_t cou
         if (!end)
             return;
         if (!cursor->field->required)
-            end = put_long(end, present);
+            end = put_long(end, present ? 1 : 0);
         if (present)
             end = is_string ? put_padded(put_long(end, (int64_t)string.len), string)
                             : put_scalar(end, cursor);

@@ -209,6 +209,7 @@ def test_bigquery_is_not_given_redshifts_files(program):
         (("--target", "redshift", "--type", "json=JSON"), "use STRING"),
         (("--target", "redshift", "--copy-from", "gs://lake"), "expected s3://"),
         (("--copy-from", "s3://lake"), "need --target redshift"),
+        (("--target", "redshift", "--incremental", "t.id", "--since-loaded", "p.d"), "use --state"),
         (("--iam-role", "arn"), "need --target redshift"),
         (("--target", "redshfit"), "redshift"),
     ],
