@@ -50,7 +50,8 @@ def submit(program, *arguments):
         [*command, ROOT / "src/spark/dump2bq_spark.py", *arguments],
         cwd=program.folder,
         env=env,
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
         timeout=600,
     )
@@ -63,11 +64,11 @@ def test_a_task_fails_once_and_the_result_equals_a_single_run(program):
     )
     flaky.chmod(0o755)
     done = submit(program, "--parts", "4", "--program", flaky, "-o", out, "--", dump, "--format", "ndjson")
-    assert done.returncode == 0, done.stderr[-5000:]
+    assert done.returncode == 0, done.stdout[-5000:]
 
     calls = (program.folder / "calls").read_text().split()
     assert sorted(calls) == [*(f"--part={k}/4" for k in (1, 2, 2, 3, 4)), "merge"]
-    assert done.stderr.count("Registered executor") == 2
+    assert done.stdout.count("Registered executor") == 2
     assert_same_result(Output(out), program.convert(dump))
     program.run("verify", out)
 
@@ -76,5 +77,5 @@ def test_a_refusal_ends_the_job_with_its_message_and_status(program):
     dump, out = mydumper_folder(program), program.folder / "out"
     (dump / "shop.users.00001.sql").write_text("INSERT INTO users VALUES (1);")
     done = submit(program, "--parts", "2", "--program", BINARY, "-o", out, "--", dump)
-    assert done.returncode == 1 and "shop.users.00001.sql:1" in done.stderr
+    assert done.returncode == 1 and "shop.users.00001.sql:1" in done.stdout
     assert not (out / "manifest.json").exists()
