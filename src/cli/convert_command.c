@@ -4,6 +4,7 @@
 #include "cli/place.h"
 #include "cli/reading.h"
 #include "cli/redshift.h"
+#include "cli/signals.h"
 #include "cli/summary.h"
 #include "cloud/bigquery/formats.h"
 #include "store/local.h"
@@ -87,6 +88,9 @@ static bool convert_to_stdout(struct settings *settings, struct increments *incr
         (!is_text(output->format.format) || output->format.compression != COMPRESSION_NONE))
         return fail_usage(err,
                           "binary output is not written to a terminal; redirect it, or use -o DIR");
+    /* A worker that waits for a stalled reader would never see a request to stop. */
+    if (!stdout_is_file() && !signals_release(err))
+        return false;
     output->stream = fd_sink_new(STDOUT_FILENO, "standard output", err);
     if (!output->stream)
         return false;

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+static const int stopping[] = {SIGHUP, SIGINT, SIGTERM, SIGXCPU};
 static atomic_int caught;
 
 static void on_signal(int number)
@@ -21,19 +22,29 @@ static bool set_handler(int number, void (*handler)(int))
     return sigemptyset(&action.sa_mask) == 0 && sigaction(number, &action, NULL) == 0;
 }
 
-bool signals_catch(struct error *err)
+static bool handle_stopping(void (*handler)(int))
 {
-    static const int stopping[] = {SIGHUP, SIGINT, SIGTERM, SIGXCPU};
-    bool ok = set_handler(SIGPIPE, SIG_IGN) && set_handler(SIGXFSZ, SIG_IGN);
-
-    for (size_t i = 0; ok && i < ARRAY_LEN(stopping); i++) {
+    for (size_t i = 0; i < ARRAY_LEN(stopping); i++) {
         struct sigaction inherited;
 
         /* What our parent ignores, as nohup does, stays ignored. */
-        ok = sigaction(stopping[i], NULL, &inherited) == 0 &&
-             (inherited.sa_handler == SIG_IGN || set_handler(stopping[i], on_signal));
+        if (sigaction(stopping[i], NULL, &inherited) != 0 ||
+            (inherited.sa_handler != SIG_IGN && !set_handler(stopping[i], handler)))
+            return false;
     }
-    return ok || fail_errno(err, "cannot handle signals");
+    return true;
+}
+
+bool signals_catch(struct error *err)
+{
+    return (set_handler(SIGPIPE, SIG_IGN) && set_handler(SIGXFSZ, SIG_IGN) &&
+            handle_stopping(on_signal)) ||
+           fail_errno(err, "cannot handle signals");
+}
+
+bool signals_release(struct error *err)
+{
+    return handle_stopping(SIG_DFL) || fail_errno(err, "cannot handle signals");
 }
 
 void signals_reraise(bool pipe_closed)

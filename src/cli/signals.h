@@ -6,5 +6,7 @@
 
 /* Also turns SIGPIPE and SIGXFSZ into failed writes. */
 bool signals_catch(struct error *err);
+/* Lets a signal end the program at once again, for a run that has nothing to clear up. */
+bool signals_release(struct error *err);
 /* Ends the process if a signal was caught, or with SIGPIPE if `pipe_closed`. Otherwise returns. */
 void signals_reraise(bool pipe_closed);

@@ -32,6 +32,14 @@ def test_a_signal_leaves_what_was_there(program, before, number):
     assert tree(program.folder / "out") == before
 
 
+def test_a_signal_ends_a_run_whose_reader_has_stalled(program):
+    command = [BINARY, program.write("in.sql", LARGE), "-o", "-", "--threads", "4"]
+    with subprocess.Popen(command, env=program.env, stdout=subprocess.PIPE) as process:
+        process.stdout.read(1)
+        process.terminate()
+        assert process.wait(timeout=60) == -signal.SIGTERM
+
+
 def test_force_clears_what_a_killed_run_left_and_no_more(program, before):
     with half_way(program, LARGE, "--force") as process:
         process.kill()
