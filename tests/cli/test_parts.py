@@ -1,11 +1,13 @@
 """--part K/N and merge."""
 
 import json
+import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.folders import METADATA, assert_same_result, mydumper_folder, tab_folder
-from support.program import Output
+from support.program import BINARY, Output
 from support.tables import create, dump, insert, rows, tree
 
 
@@ -74,6 +76,30 @@ def test_parts_and_the_merge_can_be_run_again(program):
     assert merge(program).files() == files
     assert_same_result(Output(program.folder / "out"), single)
     assert len(files) == 1 + 3 + 2 + sum(len(entry["shards"]) for entry in merge(program).manifest["tables"])
+
+
+def test_a_live_part_is_not_run_twice_and_a_killed_one_is_cleared(program):
+    last = mydumper_folder(program) / "shop.users.00001.sql"
+    program.write("dump/shop.orders.00000.sql", insert("orders", rows(10_000, 5000, width=1000)))
+    single, text = program.convert("dump"), last.read_text()
+    last.unlink()
+    os.mkfifo(last)
+    command = [BINARY, "dump", "-o", "out", "--part", "1/1", "--shard-size", "200K", "--threads", "1"]
+    # Opening the pipe waits until the part has come to it.
+    with subprocess.Popen(command, cwd=program.folder, env=program.env) as process, last.open("w"):
+        try:
+            assert "in use by another run" in part(program, 1, 1, status=2)
+        finally:
+            process.kill()
+    assert list(program.folder.glob("out/shop/orders/part-00001-*.parquet"))
+    assert "no finished part" in refused_merge(program)
+
+    last.unlink()
+    last.write_text(text)
+    part(program, 1, 1)
+    merged = merge(program)
+    assert_same_result(merged, single)
+    assert len(merged.files()) == len(single.files())
 
 
 def test_merge_names_the_parts_that_are_missing(program):
