@@ -34,7 +34,7 @@ enum storage {
 };
 
 struct field {
-    const char *name; /* legal, and unique in its table */
+    const char *name; /* legal, unique in its table, and padded */
     enum field_type type;
     enum storage storage;
     unsigned precision; /* of a decimal */

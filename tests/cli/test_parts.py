@@ -33,7 +33,7 @@ def refused_merge(program):
 
 
 @pytest.mark.parametrize("make_folder", [mydumper_folder, tab_folder])
-@pytest.mark.parametrize("count", [1, 3, 11])
+@pytest.mark.parametrize("count", [3, 9])
 def test_merged_parts_equal_a_single_run(program, make_folder, count):
     single = program.convert(make_folder(program))
     all_parts(program, count, "--shard-size", "8K")

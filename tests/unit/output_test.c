@@ -9,7 +9,8 @@
 #define MOST_TABLES 100
 
 static struct error err;
-static struct field field = {.name = "n", .source = {.name = "n", .type.spelling = "int"}};
+static const char padded_name[BUFFER_PADDING] = "n";
+static struct field field = {.name = padded_name, .source = {.name = "n", .type.spelling = "int"}};
 static const struct schema schema = {.fields = &field, .count = 1, .count_with_hidden = 1};
 
 /* An output of plain NDJSON, whose pieces are just their text. */
