@@ -21,8 +21,8 @@ def filled(request, mariadb):
     return name, Tables(mariadb, name)
 
 
-def check(output, tables):
-    assert sorted(output.tables) == sorted(tables.kinds)
+def check(output, tables, names):
+    assert sorted(output.tables) == sorted(names)
     for table in output.tables:
         for got, want in zip(tables.rows_in(output, table), tables.rows[table], strict=True):
             assert got == want, table
@@ -43,7 +43,23 @@ def check(output, tables):
 def test_a_dump_holds_what_the_server_does(program, mariadb, filled, options):
     name, tables = filled
     dump = program.write("dump", mariadb.dump(*options.split(), name))
-    check(program.convert(dump, *EXACT), tables)
+    check(program.convert(dump, *EXACT), tables, tables.kinds)
+
+
+@pytest.mark.parametrize("options", ["", '--fields-terminated-by=, --fields-optionally-enclosed-by="'])
+def test_a_tab_folder_holds_what_the_server_does(program, mariadb, filled, options):
+    name, tables = filled
+    folder = mariadb.folder / f"{name}-{len(options)}"
+    folder.mkdir()
+    # The server writes ucs2, utf16 and utf32 with no escapes, and cannot read them back itself.
+    wide = mariadb.run(
+        f"SELECT table_name FROM information_schema.columns WHERE table_schema = '{name}'"
+        " AND character_set_name IN ('ucs2', 'utf16', 'utf32')"
+    )
+    names = [table for table in tables.kinds if [table] not in wide]
+    # Any other character set would damage the blobs.
+    mariadb.dump(f"--tab={folder}", "--default-character-set=binary", *options.split(), name, *names)
+    check(program.convert(folder, *EXACT, *options.split()), tables, names)
 
 
 def characters_of(mariadb, charset, width):
