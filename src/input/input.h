@@ -50,7 +50,7 @@ struct member {
     bool utc;               /* the dump states that its TIMESTAMPs are in UTC */
     bool optional;          /* as README.txt: to be passed over unless its table has been created */
     bool line_end_chosen;   /* by the user, so a CR before it is data */
-    bool own_charsets;      /* by default, each value is in its column's character set */
+    bool from_server;       /* by its name; so each value is in its column's character set */
     bool raw_bits;          /* MariaDB wrote it, and does not escape BIT values */
     bool schema_is_crlf;    /* the TABLE.sql beside it has such line ends */
     const struct text_field *fields; /* NULL if they are the table's columns, in order */

@@ -93,7 +93,8 @@ static bool survey_metadata(struct plan *plan, struct plan_file *file, struct pe
         text = peek_ahead(bytes, want *= 4);
     if (!view_contains(text, "Finished dump at") || file->name.extension.len > 0)
         plan_note_missing(plan, "%s does not say that mydumper finished", file->path);
-    return read_binlog(plan, text, err) &&
+    file->metadata = (struct view){arena_string(&plan->arena, text, err), text.len};
+    return file->metadata.data && read_binlog(plan, text, err) &&
            map_put(&plan->mydumper_folders, file->name.folder, file, err);
 }
 
@@ -207,12 +208,52 @@ static bool take_chunk(const struct plan_file *file, struct view *stem, uint64_t
     return true;
 }
 
+/* Takes the two names from a line such as [`db`.`t`]. */
+static bool is_table_section(struct view line, struct view *database, struct view *table)
+{
+    const char *between = memmem(line.data, line.len, "`.`", 3);
+
+    if (!between || !view_starts_with(line, "[`") || !view_ends_with(line, "`]") ||
+        between < line.data + 2 || between + 3 > view_end(line) - 2)
+        return false;
+    *database = view_between(line.data + 2, between);
+    *table = view_between(between + 3, view_end(line) - 2);
+    return true;
+}
+
+/* Newer releases list each table with its count of rows. */
+static void check_listed(struct plan *plan, const struct plan_file *file)
+{
+    static const char *const firsts[] = {"", ".00000", ".00000.00000"};
+    struct view database = {0}, table = {0}, rows;
+    bool listed = false;
+
+    for (struct view text = file->metadata; text.len > 0;) {
+        struct view line = sniff_take_line(&text), folder = file->name.folder;
+
+        if (view_starts_with(line, "["))
+            listed = is_table_section(line, &database, &table) &&
+                     plan_find(plan, "%.*s%.*s.%.*s-schema.sql", VIEW_ARGS(folder),
+                               VIEW_ARGS(database), VIEW_ARGS(table));
+
+        bool lacking = listed && value_of(line, "rows =", &rows) && file_name_number(rows) > 0;
+
+        for (size_t i = 0; lacking && i < ARRAY_LEN(firsts); i++)
+            lacking = !plan_find(plan, "%.*s%.*s.%.*s%s.sql", VIEW_ARGS(folder),
+                                 VIEW_ARGS(database), VIEW_ARGS(table), firsts[i]);
+        if (lacking)
+            plan_note_missing(plan, "the first file of rows of %.*s.%.*s is missing",
+                              VIEW_ARGS(database), VIEW_ARGS(table));
+    }
+}
+
 /* A chunk that was split by size has a second number, and its first part may lack that. */
 void mydumper_check(struct plan *plan, const struct plan_file *file)
 {
     struct view stem = file->name.stem;
     uint64_t chunk;
 
+    check_listed(plan, file);
     if (file->role != ROLE_ROWS || !mydumper_owns(plan, file))
         return;
     while (!plan_find(plan, "%.*s-schema.sql", VIEW_ARGS(stem)) && take_chunk(file, &stem, &chunk))

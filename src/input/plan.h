@@ -28,6 +28,8 @@ struct plan_file {
     struct json_t *json;       /* likewise, of MySQL Shell's metadata */
     const char *real_database; /* likewise, where mydumper's file names have an alias for it */
 
+    struct view metadata; /* likewise, of mydumper */
+
     enum file_role role;
     struct member member; /* what the layout tells */
     uint64_t promised;    /* bytes, once decompressed */

@@ -89,7 +89,7 @@ static bool describe_text(struct walk *walk, const struct file_name *name, struc
         .ignore_lines = chosen->ignore_lines,
     };
     member->line_end_chosen = chosen->line_end.data != NULL;
-    member->own_charsets = view_is(name->extension, "txt");
+    member->from_server = view_is(name->extension, "txt");
     member->optional &= walk->had_sql;
     if (banner && banner->database.len > 0)
         member->database = banner->database.data;

@@ -98,6 +98,7 @@ def test_newer_mydumper(program):
         (MYDUMPER | {"shop.t.00001.sql.gz": gzip.compress(b"INSERT INTO t VALUES (1)")}, "00001", 4),
         (MYDUMPER | {"metadata": METADATA.split("Finished", maxsplit=1)[0]}, "finished", 4),
         (without(MYDUMPER, "metadata") | {"metadata.partial": ""}, "finished", 4),
+        (MYDUMPER | {"metadata": METADATA + "[`shop`.`v`]\nrows = 2\n"}, "rows of shop.v", 4),
         (without(SHELL, "@.done.json"), "@.done.json", 3),
         (without(SHELL, "shop@a%20b@0.csv.zst"), "chunk", 1),
         (without(SHELL, "shop@a%20b@@1.csv.zst"), "chunk", 2),

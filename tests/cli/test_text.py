@@ -30,6 +30,10 @@ def inputs(program, name, text, schema=SCHEMA):
         ("t.csv", "1,x,y\r\n2,x,z\n", [(1, "x", "y"), (2, "x", "z")]),
         ("t.csv", "1,x,y\n2,x,z\r\n", [(1, "x", "y"), (2, "x", "z")]),
         ("t.csv", "1,x,y\n\n2,x,z", [(1, "x", "y"), (2, "x", "z")]),
+        ("t.csv", "id, a ,b \n  \n1,x,y\n \n", [(1, "x", "y")]),
+        ("t.csv", 'id,a,b\r1,x,"y"\r2,x,z\r', [(1, "x", "y"), (2, "x", "z")]),
+        ("t.tsv", "1\tx\ty\r\n2\tx\t\r\n", [(1, "x", "y"), (2, "x", "")]),
+        ("t.txt", "1\tx\ty\r\n2\tx\tz\n", [(1, "x", "y\r"), (2, "x", "z")]),
         ("t.0001.csv", '1,x,"y"', [(1, "x", "y")]),
     ],
 )
@@ -69,6 +73,12 @@ def test_dialects(program, options, text, rows):
 )
 def test_refusals(program, text, cause):
     assert cause in program.refuse(*inputs(program, "t.csv", text))
+
+
+def test_mixed_line_ends_are_unclear_where_a_value_could_end_in_cr(program):
+    files = inputs(program, "t.tsv", "1\tx\ty\r\n2\tx\tz\n")
+    assert "--lines-terminated-by" in program.refuse(*files)
+    assert program.convert("--lines-terminated-by=\\n", *files).rows()[0] == (1, "x", "y\r")
 
 
 def test_no_cut_within_a_row_of_a_tab_dump_passes(program):

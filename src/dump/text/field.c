@@ -26,6 +26,19 @@ size_t text_line_end(const struct text_syntax *syntax, struct view text)
     return starts_with(text, syntax->line_end) ? syntax->line_end.len : 0;
 }
 
+size_t text_blank_line(const struct text_syntax *syntax, size_t fields, struct view text)
+{
+    size_t spaces = 0;
+
+    while (fields > 1 && syntax->field_end.data[0] != ' ' && spaces < text.len &&
+           text.data[spaces] == ' ')
+        spaces++;
+
+    size_t end = text_line_end(syntax, view_between(text.data + spaces, view_end(text)));
+
+    return end > 0 ? spaces + end : 0;
+}
+
 static bool is_byte(const struct cursor *c, const char *at, int byte)
 {
     return at < c->end && (unsigned char)*at == byte;

@@ -50,6 +50,9 @@ struct text_cell text_pass_row(const struct text_syntax *syntax, struct view tex
 /* The length of the line end that starts `text`; 0 if none does. */
 size_t text_line_end(const struct text_syntax *syntax, struct view text);
 
+/* Likewise of a blank line, in a file whose rows have this many fields. */
+size_t text_blank_line(const struct text_syntax *syntax, size_t fields, struct view text);
+
 /* What an escape character and `c` stand for. */
 static inline char text_unescape(char c)
 {

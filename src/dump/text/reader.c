@@ -45,61 +45,26 @@ static bool pass_leading_lines(const struct text_reader *r, struct error *err)
         if (!find_row(&ignorer, &last, &count, err))
             return false;
         if (line >= r->member->dialect.ignore_lines &&
-            !(r->syntax->skips_blank_lines && text_line_end(&lines, window_rest(r->window))))
+            !(r->syntax->skips_blank_lines &&
+              text_blank_line(&lines, r->syntax->field_count, window_rest(r->window))))
             break;
         window_advance(r->window, last.next);
     }
     return true;
 }
 
-static bool all_hold_words(const struct table *table, size_t from)
+/* A space only before the name follows every separator, so the values would have one too. */
+static const struct column *column_named(const struct table *table, struct buffer *name)
 {
-    for (size_t i = from; i < table->columns.count; i++)
-        if (!text_column_holds_words(&table->columns.items[i]))
-            return false;
-    return true;
-}
+    struct view given = buffer_view(name), trimmed = view_trim(given);
+    const struct column *column = table_column(table, given.data);
 
-static bool all_rows_end_in_crlf(const struct text_reader *r)
-{
-    struct view rest = window_rest(r->window);
-
-    for (bool any = false;; any = true) {
-        size_t count = 0;
-        struct text_cell last = text_pass_row(r->syntax, rest, &count);
-
-        if (last.ending != ENDS_LINE)
-            return any;
-        if (!view_ends_with(view_between(rest.data, last.next), "\r\n"))
-            return false;
-        rest = view_between(last.next, view_end(rest));
-    }
-}
-
-/* A server writes a CR as it is. So where a bare value could end in one, a CR is part of the line
- * end only if each row in hand has it, and any schema that was dumped with the rows does too. */
-static bool detect_crlf(const struct text_reader *r, struct error *err)
-{
-    const struct member *member = r->member;
-    const struct table *table = &r->entry->table;
-    size_t count, columns = table->columns.count;
-    struct text_cell last;
-
-    if (member->exact || member->line_end_chosen)
-        return true;
-    r->syntax->crlf = true;
-    if (!find_row(r, &last, &count, err))
-        return false;
-
-    bool may_be_data = columns == 0 || all_hold_words(table, columns - 1);
-
-    if (member->from_dumper)
-        r->syntax->crlf =
-            (!may_be_data || member->schema_is_crlf || r->syntax->enclosure != TEXT_NO_BYTE) &&
-            all_rows_end_in_crlf(r);
-    else if (may_be_data && r->syntax->enclosure == TEXT_NO_BYTE)
-        r->syntax->crlf = all_rows_end_in_crlf(r);
-    return true;
+    if (strlen(given.data) != given.len)
+        return NULL;
+    if (column || view_end(trimmed) == view_end(given))
+        return column;
+    name->data[view_end(trimmed) - given.data] = '\0';
+    return table_column(table, trimmed.data);
 }
 
 /* A first row that holds only the names of columns is a header, and gives their order. */
@@ -111,7 +76,7 @@ static bool read_header(struct text_reader *r, size_t count, struct error *err)
     size_t found = 0;
 
     if (count > table->columns.count || (count == 1 && table->columns.count > 1) ||
-        (r->member->from_dumper && all_hold_words(table, 0)))
+        (r->member->from_dumper && text_columns_hold_words(table, 0)))
         return true;
 
     const char **names = arena_allocate(&r->dump->arena, count, sizeof *names, err);
@@ -122,9 +87,9 @@ static bool read_header(struct text_reader *r, size_t count, struct error *err)
         cell = text_read_field(r->syntax, found, view_between(cell.next, r->window->end), &name);
         ok = buffer_string(&name, err) != NULL;
 
-        const struct column *column = ok ? table_column(table, name.data) : NULL;
+        const struct column *column = ok ? column_named(table, &name) : NULL;
 
-        if (!column || strlen(name.data) != name.len)
+        if (!column)
             break;
         names[found] = column->name;
     }
@@ -160,7 +125,12 @@ static bool find_shape(struct text_reader *r, struct error *err)
 
     if (member->fields)
         return name_fields(r, err);
-    if (!bind_syntax(r, err) || !pass_leading_lines(r, err) || !detect_crlf(r, err) ||
+    if (!bind_syntax(r, err))
+        return false;
+    text_syntax_choose_cr(r->syntax, member, window_rest(r->window));
+    if (!pass_leading_lines(r, err) || !find_row(r, &last, &r->shape.count, err) ||
+        !text_syntax_choose_crlf(r->syntax, member, &r->entry->table, window_rest(r->window),
+                                 err) ||
         !find_row(r, &last, &r->shape.count, err))
         return false;
     return (member->exact || member->dialect.ignore_lines > 0 ||
@@ -268,7 +238,7 @@ static struct cell_rules rules_for(const struct dump *dump, const struct member 
 
     if (member->charset)
         rules.charset = member->charset;
-    else if (member->own_charsets && !dump->options->charset)
+    else if (member->from_server && !dump->options->charset)
         rules.charset = charset_binary;
     if (member->utc)
         rules.zone = NULL;

@@ -313,8 +313,8 @@ bool text_parse_rows(const struct layout *layout, struct view *rows, struct fill
 
     while (next && (at = next) < r.end && filler->batch.rows < filler->batch.capacity) {
         size_t blank =
-            UNLIKELY((unsigned char)*at < ' ' || !syntax->regular) && syntax->skips_blank_lines
-                ? text_line_end(syntax, view_between(at, r.end))
+            UNLIKELY((unsigned char)*at <= ' ' || !syntax->regular) && syntax->skips_blank_lines
+                ? text_blank_line(syntax, layout->cell_count, view_between(at, r.end))
                 : 0;
 
         if (blank > 0) {

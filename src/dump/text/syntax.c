@@ -28,13 +28,21 @@ bool text_syntax_init(struct text_syntax *syntax, struct dump *dump, const struc
            copy_mark(dump, dialect->line_end, &syntax->line_end, err);
 }
 
-bool text_column_holds_words(const struct column *column)
+static bool holds_words(const struct column *column)
 {
     enum mysql_kind kind = column->type.kind;
 
     return kind == MYSQL_CHAR || kind == MYSQL_VARCHAR || kind == MYSQL_TEXT ||
            kind == MYSQL_ENUM || kind == MYSQL_SET || kind == MYSQL_BIT || kind == MYSQL_BINARY ||
            kind == MYSQL_VARBINARY || kind == MYSQL_UNTYPED;
+}
+
+bool text_columns_hold_words(const struct table *table, size_t from)
+{
+    for (size_t i = from; i < table->columns.count; i++)
+        if (!holds_words(&table->columns.items[i]))
+            return false;
+    return true;
 }
 
 static struct field_rule rule_for(const struct column *column, const struct member *member,
@@ -99,10 +107,69 @@ bool text_syntax_bind(struct text_syntax *syntax, struct dump *dump, const struc
         rules[syntax->field_count++] = rule;
         syntax->regular &= !rule.pairs && !rule.raw_width;
         syntax->coded |= rule.coding != CODING_PLAIN;
-        words |= !column || text_column_holds_words(column);
+        words |= !column || holds_words(column);
     }
     /* In a table of one column, an empty line may be an empty string. */
     syntax->skips_blank_lines =
         !member->exact && !rules[0].raw_width && (syntax->field_count > 1 || !words);
     return true;
+}
+
+void text_syntax_choose_cr(struct text_syntax *syntax, const struct member *member,
+                           struct view text)
+{
+    struct text_syntax trial = *syntax;
+    size_t count = 0;
+
+    if (member->from_dumper || member->line_end_chosen || view_contains(text, "\n"))
+        return;
+    trial.line_end = VIEW("\r");
+    if (text_pass_row(&trial, text, &count).ending == ENDS_LINE &&
+        (count == syntax->field_count || syntax->field_count == 0))
+        syntax->line_end = trial.line_end;
+}
+
+struct line_ends {
+    size_t lf, crlf;
+};
+
+static struct line_ends count_line_ends(struct text_syntax syntax, struct view text)
+{
+    struct line_ends ends = {0};
+
+    for (syntax.crlf = true;;) {
+        size_t count = 0;
+        struct text_cell last = text_pass_row(&syntax, text, &count);
+
+        if (last.ending != ENDS_LINE)
+            return ends;
+        if (view_ends_with(view_between(text.data, last.next), "\r\n"))
+            ends.crlf++;
+        else
+            ends.lf++;
+        text = view_between(last.next, view_end(text));
+    }
+}
+
+/* A server writes a CR as it is. So where a bare value could end in one, a CR is part of the line
+ * end only if each row has it, and any schema that was dumped with the rows does too. */
+bool text_syntax_choose_crlf(struct text_syntax *syntax, const struct member *member,
+                             const struct table *table, struct view text, struct error *err)
+{
+    size_t columns = table->columns.count;
+    bool may_be_data = syntax->enclosure == TEXT_NO_BYTE &&
+                       (columns == 0 || text_columns_hold_words(table, columns - 1));
+
+    if (member->exact || member->line_end_chosen || !view_equal(syntax->line_end, VIEW("\n")))
+        return true;
+    syntax->crlf = !may_be_data && !member->from_dumper;
+    if (syntax->crlf || (may_be_data && member->from_dumper && !member->schema_is_crlf))
+        return true;
+
+    struct line_ends ends = count_line_ends(*syntax, text);
+
+    syntax->crlf = ends.crlf > 0 && ends.lf == 0;
+    return ends.crlf == 0 || ends.lf == 0 || member->from_server ||
+           fail_input(err, "some rows end in CRLF and some in LF; make them alike, or give "
+                           "--lines-terminated-by='\\n' if the CRs are data");
 }

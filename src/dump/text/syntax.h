@@ -12,5 +12,12 @@ bool text_syntax_bind(struct text_syntax *syntax, struct dump *dump, const struc
                       const struct table *table, struct row_shape shape,
                       const struct charset *charset, struct error *err);
 
-/* Whether the column could hold any word, or nothing at all. */
-bool text_column_holds_words(const struct column *column);
+/* These two settle the line end from the rows in hand, unless it was given. The first is for the
+ * lone CR of old Macintosh programs. */
+void text_syntax_choose_cr(struct text_syntax *syntax, const struct member *member,
+                           struct view text);
+bool text_syntax_choose_crlf(struct text_syntax *syntax, const struct member *member,
+                             const struct table *table, struct view text, struct error *err);
+
+/* Whether each column from this index on could hold any word. */
+bool text_columns_hold_words(const struct table *table, size_t from);
