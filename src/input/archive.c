@@ -25,6 +25,7 @@ struct archive {
     LIST(struct plan_file) streamed;
     struct map early_rows; /* by the stem of the schema file that they lacked */
     const struct plan_file *first_rows;
+    bool rows_led; /* they came before anything that could create a table */
 };
 
 static bool start_pass(struct archive *archive, struct content *content, struct error *err)
@@ -48,14 +49,14 @@ static bool open_current(struct archive *archive, const struct plan_file *file,
            fail_at(err, "%s", file->member.name);
 }
 
-/* Rows in SQL are matched to a schema by mydumper's names, and text by its own. */
+/* Rows in SQL are matched to a schema by names such as t-schema.sql, and text by its own. */
 static struct view table_stem(const struct plan_file *file)
 {
     struct view stem = file->name.stem;
     const char *end = stem.data;
 
-    if (view_ends_with(stem, "-schema"))
-        return (struct view){stem.data, stem.len - strlen("-schema")};
+    if (view_ends_with(stem, "-schema") || view_ends_with(stem, "-data"))
+        return view_between(stem.data, memrchr(stem.data, '-', stem.len));
     while (end != view_end(stem)) {
         struct view rest = stem;
 
@@ -96,8 +97,11 @@ static bool stream_rows(struct archive *archive, struct plan_file *file, struct 
                           file->member.name);
     if (early && !map_put(&archive->early_rows, table_stem(file), file, err))
         return false;
-    if (early && !archive->first_rows && !file->member.optional)
+    if (early && !archive->first_rows && !file->member.optional &&
+        (file->outline.has_rows || !file->outline.dump)) {
         archive->first_rows = file;
+        archive->rows_led = !archive->walk->had_sql;
+    }
     if (folder_visit(archive->walk, file, content, err))
         return true;
     if (early && !archive->schema_given && err->kind == ERROR_INPUT)
@@ -110,6 +114,8 @@ static bool stream_file(struct archive *archive, struct plan_file *file, struct 
 {
     const struct plan_file *rows = file->role == ROLE_SCHEMA ? rows_before(archive, file) : NULL;
 
+    if (file->role == ROLE_DUMP && archive->rows_led)
+        rows = archive->first_rows;
     if (file->role == ROLE_ROWS)
         return stream_rows(archive, file, content, err);
     if (rows && !archive->schema_given)

@@ -144,7 +144,7 @@ void input_close(struct input *input)
 {
     if (!input)
         return;
-    for (size_t i = 0; i < input->count; i++)
+    for (size_t i = 0; input->operands && i < input->count; i++)
         close_location(&input->operands[i].location);
     walk_reset(&input->walk);
     free(input);

@@ -180,6 +180,21 @@ def test_on_a_pipe_the_schema_must_come_first(program, files):
     assert sorted(program.convert(schemas, "-", stdin=packed).rows("t")) == FOUR
 
 
+def test_on_a_pipe_a_later_dump_does_not_drop_rows(program):
+    rows, whole = "INSERT INTO t VALUES (2);", f"DROP TABLE IF EXISTS t; {TABLE} INSERT INTO t VALUES (1);"
+    assert "come before this schema" in program.refuse(stdin=tar({"2.sql": rows, "1.sql": whole}))
+    pairs = {"t-schema.sql": TABLE, "t-data.sql": rows, "u-schema.sql": "CREATE TABLE u (a int);"}
+    assert program.convert(stdin=tar(pairs)).rows("t") == [(2,)]
+
+
+def test_a_cut_archive_gives_the_rows_before_the_cut(program):
+    packed = tar(PLAIN)
+    packed = packed[: packed.index(b"2\n3\n") + 1]
+    for source in (program.write("cut.tar", packed), "-"):
+        output = program.convert("--allow-incomplete", source, stdin=packed)
+        assert output.rows() == FOUR[:2] and output.manifest["complete"] is False
+
+
 def test_on_a_pipe_metadata_must_come_first(program):
     assert "as a file" in program.refuse(stdin=tar(backwards(SHELL)))
 
