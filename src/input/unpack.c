@@ -10,12 +10,21 @@
 
 #define TAR_BLOCK 512
 
+/* What is left to give of a piece of an entry. */
+struct block {
+    size_t hole; /* zeros before the bytes, in a sparse file */
+    struct view bytes;
+    la_int64_t end; /* its offset in the entry */
+    bool last;
+};
+
 struct unpacker {
     struct stream stream; /* the current entry */
     struct stream *source;
     const char *what; /* for messages */
     struct archive *archive;
     struct archive_entry *entry;
+    struct block block;
     locale_t utf8;  /* for names; NULL where the system has none */
     uint64_t taken; /* from the source */
     bool source_ended;
@@ -78,18 +87,45 @@ static bool drain(struct unpacker *unpacker, struct error *err)
     return check_source(unpacker, err);
 }
 
+/* archive_read_data() would drop the bytes that it had gathered before a cut. */
+static bool next_block(struct unpacker *unpacker, struct error *err)
+{
+    struct block *block = &unpacker->block;
+    const void *bytes = NULL;
+    size_t len = 0;
+    la_int64_t offset = 0;
+    int status = archive_read_data_block(unpacker->archive, &bytes, &len, &offset);
+
+    if (status != ARCHIVE_OK && status != ARCHIVE_EOF)
+        return fail_unpacking(unpacker, err);
+    block->hole = offset > block->end ? (size_t)(offset - block->end) : 0;
+    block->last = status == ARCHIVE_EOF;
+    block->bytes = (struct view){bytes, block->last ? 0 : len};
+    block->end += (la_int64_t)(block->hole + block->bytes.len);
+    return true;
+}
+
 static bool read_entry(struct stream *stream, char *out, size_t room, size_t *got,
                        struct error *err)
 {
     struct unpacker *unpacker = (struct unpacker *)stream;
+    struct block *block = &unpacker->block;
 
     if (archive_entry_hardlink(unpacker->entry))
         return fail_input(err, "a hard link has no bytes of its own; unpack the archive first");
 
-    la_ssize_t len = archive_read_data(unpacker->archive, out, room);
-
-    *got = len > 0 ? (size_t)len : 0;
-    return len >= 0 || fail_unpacking(unpacker, err);
+    while (block->bytes.len == 0 && block->hole == 0 && !block->last)
+        if (!next_block(unpacker, err))
+            return false;
+    *got = block->hole > 0 ? min_size(room, block->hole) : min_size(room, block->bytes.len);
+    if (block->hole > 0) {
+        memset(out, 0, *got);
+        block->hole -= *got;
+    } else if (*got > 0) {
+        memcpy(out, block->bytes.data, *got);
+        block->bytes = view_between(block->bytes.data + *got, view_end(block->bytes));
+    }
+    return true;
 }
 
 static void leave_open(struct stream *stream)
@@ -155,6 +191,7 @@ static int next_header(struct unpacker *unpacker, const char **path)
 
     *path = status == ARCHIVE_OK || status == ARCHIVE_WARN ? archive_entry_pathname(unpacker->entry)
                                                            : NULL;
+    unpacker->block = (struct block){0};
     uselocale(before);
     return status;
 }
