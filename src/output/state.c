@@ -3,10 +3,10 @@
 #include "output/state.h"
 
 #include "base/utf8.h"
+#include "output/json.h"
 #include "store/local.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <unistd.h>
 
 #define STATE_VERSION 1
@@ -138,13 +138,11 @@ bool state_advance(struct state *state, const struct manifest *manifest, struct 
         if (table->increment.through && !set_mark(json_object_get(state->root, "marks"), table))
             return fail_memory(err);
 
-    char *json = json_dumps(state->root, JSON_INDENT(2));
-    char *text = json ? string_printf(err, "%s\n", json) : NULL;
-    bool ok = (text || fail_memory(err)) &&
-              store->ops->put(store, state->name, view_of(text), NULL, err) &&
+    struct buffer text = {0};
+    bool ok = json_finish(json_incref(state->root), &text, err) &&
+              store->ops->put(store, state->name, buffer_view(&text), NULL, err) &&
               store->ops->sync(store, err);
 
-    free(text);
-    free(json);
+    buffer_reset(&text);
     return ok;
 }
