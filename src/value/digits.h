@@ -7,10 +7,11 @@
 
 extern const uint64_t powers_of_ten[20];
 
-/* Takes eight characters xor '0'; the result is zero in just those bytes that are digits. */
-static inline uint64_t non_digits(uint64_t values)
+/* Zero if all eight characters are digits. Otherwise its lowest bit lies in the first that is not;
+ * carries can spoil only the bytes after that. */
+static inline uint64_t non_digits(uint64_t text)
 {
-    return (((values & EACH_BYTE(0x7F)) + EACH_BYTE(0x76)) | values) & EACH_BYTE(0x80);
+    return ((text + EACH_BYTE(0x7F - '9')) | (text - EACH_BYTE('0'))) & EACH_BYTE(0x80);
 }
 
 /* Each byte becomes the two-digit number that starts at it. */
@@ -28,17 +29,24 @@ static inline uint64_t eight_digits(uint64_t values)
     return (fours * (UINT64_C(10000) << 32 | 1)) >> 32;
 }
 
+static ALWAYS_INLINE const char *read_up_to_eight(const char *at, uint64_t *number)
+{
+    uint64_t text = load_u64(at), others = non_digits(text);
+    /* The top bit stands in for a ninth byte, which saves a branch. */
+    size_t count = ((size_t)__builtin_ctzll(others >> 1 | UINT64_C(1) << 63) + 1) / 8;
+    size_t half_shift = 32 - 4 * count; /* as one shift by 64 is undefined */
+    uint64_t values = (text & EACH_BYTE(0x0F)) << half_shift << half_shift;
+
+    *number = *number * powers_of_ten[count] + eight_digits(values);
+    return at + count;
+}
+
 /* Appends the run of digits at `at` to `*number` and returns its end. Past 19 digits in all the
  * number wraps, so the caller must look at the count. */
 static ALWAYS_INLINE const char *read_digits(const char *at, uint64_t *number)
 {
-    for (;; at += 8) {
-        uint64_t values = load_u64(at) ^ EACH_BYTE('0'), others = non_digits(values);
-        unsigned count = (others ? (unsigned)__builtin_ctzll(others) : 64) / 8;
-        unsigned half_shift = 32 - 4 * count; /* as one shift by 64 is undefined */
-
-        *number = *number * powers_of_ten[count] + eight_digits(values << half_shift << half_shift);
-        if (LIKELY(!is_digit(at[count])))
-            return at + count;
-    }
+    at = read_up_to_eight(at, number);
+    while (UNLIKELY(is_digit(*at)))
+        at = read_up_to_eight(at, number);
+    return at;
 }

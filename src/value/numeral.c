@@ -33,7 +33,7 @@ static struct view take_digits(const char **at, const char *end)
 {
     const char *start = *at;
 
-    while (end - *at >= 8 && !non_digits(load_u64(*at) ^ EACH_BYTE('0')))
+    while (end - *at >= 8 && !non_digits(load_u64(*at)))
         *at += 8;
     while (*at < end && is_digit(**at))
         ++*at;

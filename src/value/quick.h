@@ -115,7 +115,7 @@ static ALWAYS_INLINE bool match_pairs(const char *text, const char pattern[8], u
     uint64_t values = load_u64(text) ^ load_u64(pattern);
 
     *pairs = digit_pairs(values);
-    return !(non_digits(values) | (values & separators));
+    return !(non_digits(values ^ EACH_BYTE('0')) | (values & separators));
 }
 
 #define PAIR_AT(pairs, offset) ((unsigned)((pairs) >> 8 * (offset)) & 0xFF)

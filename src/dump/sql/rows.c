@@ -206,6 +206,18 @@ static ALWAYS_INLINE const char *past_spaces(const char *at)
     return at;
 }
 
+/* From just past one separator to the next. */
+static ALWAYS_INLINE const char *read_cell(struct row_reader *r, copier *copy,
+                                           const struct cell_plan *cell, const char *at,
+                                           char separator)
+{
+    const char *start = past_spaces(at), *end = read_quickly(r, copy, cell, start, separator);
+
+    if (UNLIKELY(!end) && !(end = read_generally(*r, cell, start, separator)))
+        r->fault = start;
+    return end;
+}
+
 /* From the opening parenthesis to the closing one. */
 static ALWAYS_INLINE const char *read_row(struct row_reader *r, copier *copy, const char *at)
 {
@@ -213,17 +225,9 @@ static ALWAYS_INLINE const char *read_row(struct row_reader *r, copier *copy, co
 
     if (UNLIKELY(cell == end || *past_spaces(at + 1) == ')'))
         return read_empty_row(*r, at + 1);
-    for (; cell < end; cell++) {
-        char separator = cell + 1 < end ? ',' : ')';
-        const char *start = past_spaces(at + 1);
-
-        at = read_quickly(r, copy, cell, start, separator);
-        if (UNLIKELY(!at) && !(at = read_generally(*r, cell, start, separator))) {
-            r->fault = start;
-            return NULL;
-        }
-    }
-    return at;
+    for (; at && cell < end - 1; cell++)
+        at = read_cell(r, copy, cell, at + 1, ',');
+    return at ? read_cell(r, copy, cell, at + 1, ')') : NULL;
 }
 
 /* MySQL 8 also writes VALUES ROW(...), ROW(...). */
