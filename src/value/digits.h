@@ -32,8 +32,7 @@ static inline uint64_t eight_digits(uint64_t values)
 static ALWAYS_INLINE const char *read_up_to_eight(const char *at, uint64_t *number)
 {
     uint64_t text = load_u64(at), others = non_digits(text);
-    /* The top bit stands in for a ninth byte, which saves a branch. */
-    size_t count = ((size_t)__builtin_ctzll(others >> 1 | UINT64_C(1) << 63) + 1) / 8;
+    size_t count = (others ? (size_t)__builtin_ctzll(others) : 64) / 8;
     size_t half_shift = 32 - 4 * count; /* as one shift by 64 is undefined */
     uint64_t values = (text & EACH_BYTE(0x0F)) << half_shift << half_shift;
 
