@@ -48,21 +48,27 @@ static ALWAYS_INLINE const char *read_fixed(struct row_reader *r, enum step step
     return end;
 }
 
+/* The contents of a short string with no escapes, that the separator follows. Else no data. */
+static ALWAYS_INLINE struct view simple_string(const struct row_reader *r, copier *copy,
+                                               const char *at, char separator)
+{
+    char unused[2 * VEC_BYTES];
+    struct view text = {at + 1, min_size((size_t)(r->end - at - 1), VEC_BYTES - 1)};
+
+    text.len = copy(unused, text, *at, '\\').len;
+    return LIKELY(view_end(text)[0] == *at && view_end(text)[1] == separator) ? text
+                                                                              : (struct view){0};
+}
+
 static ALWAYS_INLINE const char *read_label(struct row_reader *r, copier *copy,
                                             const struct cell_plan *cell, const char *at,
                                             char separator)
 {
-    if (UNLIKELY(!is_quote(r, *at)))
-        return NULL;
+    struct view label = is_quote(r, *at) ? simple_string(r, copy, at, separator) : (struct view){0};
 
-    char unused[2 * VEC_BYTES];
-    struct view rest = {at + 1, min_size((size_t)(r->end - at - 1), VEC_BYTES)};
-    struct view label = {at + 1, copy(unused, rest, *at, '\\').len};
-    const char *end = view_end(label);
-
-    if (UNLIKELY(end[0] != *at || end[1] != separator))
-        return NULL;
-    return quick_label(cell, cell_vector(cell, r->filler), label) ? end + 1 : NULL;
+    return label.data && quick_label(cell, cell_vector(cell, r->filler), label)
+               ? view_end(label) + 1
+               : NULL;
 }
 
 static ALWAYS_INLINE const char *read_string(struct row_reader *r, copier *copy,
@@ -88,14 +94,24 @@ static ALWAYS_INLINE const char *read_string(struct row_reader *r, copier *copy,
     return r->failed ? NULL : end;
 }
 
-static const char *pass_over(const struct row_reader *r, const char *at, char separator)
+static ALWAYS_INLINE const char *pass_over(const struct row_reader *r, copier *copy, const char *at,
+                                           char separator)
 {
-    if (is_quote(r, *at))
-        at = sql_string_end(view_between(at, r->end),
-                            &(struct sql_syntax){r->syntax.flags, r->syntax.charset});
-    else
-        while (is_digit(*at) || is_letter(*at) || *at == '.' || (*at == '-' && is_digit(at[1])))
-            at++;
+    uint64_t unused = 0;
+
+    if (is_quote(r, *at)) {
+        struct view text = simple_string(r, copy, at, separator);
+        struct sql_syntax syntax = r->syntax;
+
+        at = text.data ? view_end(text) + 1 : sql_string_end(view_between(at, r->end), &syntax);
+    } else if (load_u32(at) == load_u32("NULL")) {
+        at += 4;
+    } else if (is_digit(at[*at == '-'])) {
+        at = read_digits(at + (*at == '-'), &unused);
+        at = *at == '.' ? read_digits(at + 1, &unused) : at;
+    } else {
+        return NULL;
+    }
     return at && *at == separator ? at : NULL;
 }
 
@@ -126,7 +142,7 @@ static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, copier *copy
     case STEP_TEXT:
         return read_string(r, copy, cell, at, separator);
     case STEP_SKIP:
-        return *at == separator ? NULL : pass_over(r, at, separator);
+        return pass_over(r, copy, at, separator);
     default:
         return NULL;
     }
