@@ -20,7 +20,7 @@ struct zstd_tuning {
 };
 
 static const struct zstd_tuning zstd_tunings[CONTENT_COUNT] = {
-    [CONTENT_TEXT] = {1, 6, 13},    [CONTENT_PROSE] = {-2, 7, 12}, [CONTENT_LINES] = {1, 0, 0},
+    [CONTENT_TEXT] = {1, 6, 12},    [CONTENT_PROSE] = {-2, 7, 12}, [CONTENT_LINES] = {1, 0, 0},
     [CONTENT_NUMBERS] = {1, 6, 12}, [CONTENT_PACKED] = {1, 7, 10}, [CONTENT_RECORDS] = {-2, 6, 12},
 };
 
