@@ -12,7 +12,9 @@ static TARGET void KERNEL(scan_stretch)(struct scan *scan, struct stretch *stret
 
     for (; !stops && blocks < STRETCH_BLOCKS; at += VEC_BYTES, blocks++) {
         vec v = vec_load(text + at), next = vec_load(text + at + 1);
-        uint64_t escaped = mask_escaped(vec_match(v, '\\') & scan->escapes, &escape_carry);
+        uint64_t backslashes = vec_match(v, '\\') & scan->escapes;
+        uint64_t escaped =
+            UNLIKELY(backslashes | escape_carry) ? mask_escaped(backslashes, &escape_carry) : 0;
         uint64_t strings = vec_prefix_xor(vec_match(v, scan->quote) & ~escaped) ^ string_carry;
         uint64_t opens = vec_match(v, '(') & ~strings, closes = vec_match(v, ')') & ~strings;
         uint64_t others = vec_in_set(v, unusual) | (vec_match(v, '-') & vec_match(next, '-'));
