@@ -15,6 +15,7 @@ libdump2bq_a_SOURCES += \
 	src/base/map.c src/base/map.h \
 	src/base/scan.c src/base/scan.h \
 	src/base/scan_template.h \
+	src/base/shell.c src/base/shell.h \
 	src/base/suggest.c src/base/suggest.h \
 	src/base/utf8.c src/base/utf8.h \
 	src/base/vec.h \

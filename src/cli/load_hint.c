@@ -1,5 +1,6 @@
 #include "cli/load_hint.h"
 
+#include "base/shell.h"
 #include "cli/display.h"
 #include "cloud/bigquery/formats.h"
 #include "output/redshift.h"
@@ -13,38 +14,29 @@ struct hint {
     struct view root;   /* the store's name, without a final '/' */
 };
 
-static bool needs_no_quotes(char c)
-{
-    return is_letter(c) || is_digit(c) || strchr("_-./:,", c);
-}
-
 /* Appends the word in hand, so quoted that a shell reads it back and a terminal only shows it. */
 static void finish_word(struct hint *hint)
 {
-    struct error ignored;
-    const char *word = buffer_string(&hint->word, &ignored);
     struct buffer shown = {0};
-    bool bare = true;
+    struct error ignored;
 
-    hint->out->failed |= !word;
-    if (!word)
-        return;
-    display_append(&shown, word);
-    for (const char *at = word; *at; at++)
-        bare &= needs_no_quotes(*at);
+    if (buffer_string(&hint->word, &ignored))
+        display_append(&shown, hint->word.data);
+    hint->out->failed |= hint->word.failed || shown.failed;
 
-    bool printable = view_equal(buffer_view(&shown), view_of(word));
+    struct view word = buffer_view(&hint->word);
 
-    buffer_append_string(hint->out, bare ? "" : printable ? "'" : "$'");
-    for (const char *at = word; *at; at++) {
-        if (!printable && !needs_no_quotes(*at))
-            buffer_printf(hint->out, "\\x%02X", (unsigned char)*at);
-        else if (*at == '\'')
-            buffer_append_string(hint->out, "'\\''");
-        else
-            buffer_append_byte(hint->out, *at);
+    if (view_equal(buffer_view(&shown), word)) {
+        shell_word_append(hint->out, word);
+    } else {
+        buffer_append_string(hint->out, "$'");
+        for (const char *at = word.data; at < view_end(word); at++)
+            if (is_letter(*at) || is_digit(*at) || strchr("_-./", *at))
+                buffer_append_byte(hint->out, *at);
+            else
+                buffer_printf(hint->out, "\\x%02X", (unsigned char)*at);
+        buffer_append_byte(hint->out, '\'');
     }
-    buffer_append_string(hint->out, bare ? "" : "'");
     buffer_reset(&shown);
     hint->word.len = 0;
 }

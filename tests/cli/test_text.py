@@ -137,3 +137,9 @@ def test_rows_across_many_frames(program, line_end, options):
     rows = [(n, "x" * (300_000 if n == 77 else n % 90) + ',"', "é" * (n % 3)) for n in range(30_000)]
     text = "".join('{},"{}",{}{}'.format(n, a.replace('"', '""'), b, line_end) for n, a, b in rows)
     assert program.convert(*options, *inputs(program, "t.csv", text)).rows() == rows
+
+
+def test_a_wide_column_as_a_server_writes_it_is_refused(program):
+    program.write("t.sql", "CREATE TABLE t (s TEXT CHARACTER SET ucs2);")
+    program.write("t.txt", b"\0\\\0a\0\n\n")
+    assert "t.s: ucs2 cannot be told from the separators" in program.refuse("t.sql", "t.txt")

@@ -1,5 +1,6 @@
 #include "cloud/bigquery/script.h"
 
+#include "base/shell.h"
 #include "cloud/bigquery/labels.h"
 #include "cloud/bigquery/resource.h"
 #include "cloud/bigquery/script_library.h"
@@ -17,31 +18,6 @@ struct script {
     char staging_name[80];
 };
 
-static bool is_plain(struct view word)
-{
-    for (size_t i = 0; i < word.len; i++) {
-        if (!is_letter(word.data[i]) && !is_digit(word.data[i]) && !strchr("_-=./:,", word.data[i]))
-            return false;
-    }
-    return word.len > 0;
-}
-
-static void append_quoted(struct buffer *out, struct view word)
-{
-    if (is_plain(word)) {
-        buffer_append_view(out, word);
-        return;
-    }
-    buffer_append_byte(out, '\'');
-    for (size_t i = 0; i < word.len; i++) {
-        if (word.data[i] == '\'')
-            buffer_append_string(out, "'\\''");
-        else
-            buffer_append_byte(out, word.data[i]);
-    }
-    buffer_append_byte(out, '\'');
-}
-
 /* Writes shell code in which each '@' stands for the next argument, a string, and '~' for the word
  * that has been put together. Those are quoted, and nothing else from outside enters the script. */
 static void code(struct script *script, const char *text, ...)
@@ -51,9 +27,9 @@ static void code(struct script *script, const char *text, ...)
     va_start(arguments, text);
     for (; *text; text++) {
         if (*text == '@') {
-            append_quoted(script->out, view_of(va_arg(arguments, const char *)));
+            shell_word_append(script->out, view_of(va_arg(arguments, const char *)));
         } else if (*text == '~') {
-            append_quoted(script->out, buffer_view(&script->word));
+            shell_word_append(script->out, buffer_view(&script->word));
             script->word.len = 0;
         } else {
             buffer_append_byte(script->out, *text);

@@ -188,6 +188,21 @@ static bool take_last_row(const struct text_reader *r, const struct layout *layo
     return take(r, layout, rest.len, err);
 }
 
+/* A server writes these sets without escapes, so any of their bytes may pass for a separator. */
+static bool refuse_wide_columns(const struct text_reader *r, struct error *err)
+{
+    const struct table *table = &r->entry->table;
+
+    LIST_EACH (column, table->columns)
+        if (r->rules.charset == charset_binary && column->charset &&
+            column->charset->kind == CHARSET_WIDE)
+            return fail_input(err,
+                              "%s.%s: %s cannot be told from the separators around it; dump the "
+                              "table as SQL, or give --charset if the file was converted",
+                              table->name, column->name, column->charset->name);
+    return true;
+}
+
 static bool read_rows(struct text_reader *r, struct error *err)
 {
     struct reading reading = {.parse = text_parse_rows, .syntax = r->syntax, .rules = r->rules};
@@ -197,7 +212,8 @@ static bool read_rows(struct text_reader *r, struct error *err)
         return false;
     if (r->window->pos == r->window->end && r->entry->table.columns.count > 0)
         return true;
-    if (!dump_layout(r->dump, r->entry, r->shape, &reading, &layout, err))
+    if (!dump_layout(r->dump, r->entry, r->shape, &reading, &layout, err) ||
+        (layout && !refuse_wide_columns(r, err)))
         return false;
     for (;;) {
         size_t len = measure_rows(r);
