@@ -53,7 +53,7 @@ static bool make_parcels(struct job *job, struct workbench *bench, struct error 
         struct frame_cursor next = cursor;
         struct parcel *parcel = spare_parcel(job, err);
 
-        filler->last_id = job->last_id;
+        filler->ids = job->ids;
         if (!parcel || !batch_start(&filler->batch, frame->feed->schema, capacity, err) ||
             !frame_parse(frame, &next, filler, err) || !make_parcel(frame, bench, parcel, err))
             return false;
@@ -65,19 +65,19 @@ static bool make_parcels(struct job *job, struct workbench *bench, struct error 
             capacity = max_size(parcel->rows_parsed * bench->piece_limit / bytes * 3 / 4, 1);
         } else {
             cursor = next;
-            job->last_id = filler->last_id;
+            job->ids = filler->ids;
             job->parcel_count++;
         }
     }
     return true;
 }
 
-bool job_convert(struct job *job, struct workbench *bench, const uint64_t *last_id,
+bool job_convert(struct job *job, struct workbench *bench, const struct id_counter *ids,
                  struct error *err)
 {
     job->parcel_count = 0;
-    job->last_id = last_id ? *last_id : 0;
-    bench->filler.ids_known = last_id != NULL;
+    job->ids = ids ? *ids : (struct id_counter){0};
+    bench->filler.ids_known = ids != NULL;
     bench->filler.needs_ids = false;
 
     bool ok = make_parcels(job, bench, err);

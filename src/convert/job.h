@@ -19,7 +19,7 @@ struct job {
     struct frame frame;
     LIST(struct parcel) parcels; /* only the first `parcel_count` are of this frame */
     size_t parcel_count;
-    uint64_t last_id;
+    struct id_counter ids;
     bool needs_ids; /* nothing was made: it must be run again, once earlier rows are committed */
 };
 
@@ -32,9 +32,8 @@ struct workbench {
     struct encoder *encoder;
 };
 
-/* `last_id` is the table's highest AUTO_INCREMENT value so far, or NULL if that is not yet known.
- */
-bool job_convert(struct job *job, struct workbench *bench, const uint64_t *last_id,
+/* `ids` is as the table's earlier rows left it, or NULL if that is not yet known. */
+bool job_convert(struct job *job, struct workbench *bench, const struct id_counter *ids,
                  struct error *err);
 void job_reset(struct job *job);
 void workbench_reset(struct workbench *bench);

@@ -14,7 +14,7 @@
 struct ledger {
     struct table_output *rows;
     uint64_t rows_parsed;
-    uint64_t last_id;
+    struct id_counter ids;
     struct mark mark;
     enum tie tie;
     struct key_set *keys;
@@ -111,6 +111,18 @@ static enum tie tie_of(const struct job *job)
     return job->frame.key_check == KEYS_CHECKED ? TIE_REPEATED_KEYS : TIE_NONE;
 }
 
+/* Takes `ids` past the job's rows, and converts those again if they go on from generated ids. */
+static bool count_ids(struct id_counter *ids, struct job *job, struct workbench *bench,
+                      struct error *err)
+{
+    if ((job->needs_ids || ids->some_generated) && !job_convert(job, bench, ids, err))
+        return false;
+    job->ids.highest = job->ids.highest > ids->highest ? job->ids.highest : ids->highest;
+    job->ids.may_skip |= ids->may_skip;
+    *ids = job->ids;
+    return true;
+}
+
 static bool commit(void *context, size_t thread, size_t slot, struct error *err)
 {
     struct pipeline *pipeline = context;
@@ -122,9 +134,8 @@ static bool commit(void *context, size_t thread, size_t slot, struct error *err)
         return false;
     if (ledger->tie == TIE_NO_ROWS || ledger->tie == TIE_NONE)
         ledger->tie = tie_of(job);
-    if (job->needs_ids && !job_convert(job, &pipeline->benches[thread], &ledger->last_id, err))
+    if (!count_ids(&ledger->ids, job, &pipeline->benches[thread], err))
         return false;
-    ledger->last_id = job->last_id > ledger->last_id ? job->last_id : ledger->last_id;
     for (size_t i = 0; i < job->parcel_count; i++) {
         const struct parcel *parcel = &job->parcels.items[i];
         bool has_keys = frame->key_check != KEYS_UNCHECKED && !ledger->repeated_key;

@@ -31,6 +31,16 @@ static bool name_untyped_columns(struct dump *dump, struct table *table, struct 
     return true;
 }
 
+static bool fail_on_name(const struct entry *entry, const char *name, struct error *err)
+{
+    error_set(err, ERROR_INPUT, "there is no column '%s'", name);
+    if (entry->untyped)
+        error_append(err, " in its first rows, and no CREATE TABLE");
+    else if (strcmp(name, "row_start") == 0)
+        error_append(err, "; a table's history is not read, so dump it without --dump-history");
+    return false;
+}
+
 static bool order_by_names(const struct entry *entry, struct row_shape shape, column_order *order,
                            struct error *err)
 {
@@ -44,8 +54,7 @@ static bool order_by_names(const struct entry *entry, struct row_shape shape, co
                 : table_column(table, shape.names[i]);
 
         if (!column)
-            return fail_input(err, "there is no column '%s'%s", shape.names[i],
-                              entry->untyped ? " in its first rows, and no CREATE TABLE" : "");
+            return fail_on_name(entry, shape.names[i], err);
         next = (size_t)(column - table->columns.items) + 1;
         if (!LIST_PUSH(*order, err, next - 1))
             return false;

@@ -6,7 +6,8 @@ static bool names_a_dump_program(struct view line)
                                            "mariadb-dump.exe", "mysqlpump"};
     const char *colon = memmem(line.data, line.len, ": ", 2);
     struct view speaker = view_between(line.data, colon ? colon : line.data);
-    bool is_path = view_starts_with(speaker, "/") && !view_starts_with(speaker, "/*");
+    bool is_path = (view_starts_with(speaker, "/") && !view_starts_with(speaker, "/*")) ||
+                   (speaker.len > 3 && speaker.data[1] == ':' && speaker.data[2] == '\\');
 
     for (size_t i = 0; i < ARRAY_LEN(programs); i++)
         if (is_path ? view_ends_with(speaker, programs[i]) : view_is(speaker, programs[i]))

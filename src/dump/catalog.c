@@ -1,9 +1,10 @@
 #include "dump/catalog.h"
 
-/* The tables whose names differ at most in database and letter case. */
-struct namesake {
+/* In a list of a database's tables, or of those whose names differ at most in database and letter
+ * case. A table stays listed when it is dropped or renamed. */
+struct link {
     struct entry *entry;
-    struct namesake *next;
+    struct link *next;
 };
 
 static bool make_full_key(struct catalog *catalog, const char *database, const char *name,
@@ -42,8 +43,8 @@ bool catalog_find(struct catalog *catalog, const char *database, const char *nam
         return true;
     if (!make_folded_key(catalog, name, err))
         return false;
-    for (const struct namesake *n = map_get(&catalog->by_folded_name, buffer_view(&catalog->key));
-         n; n = n->next) {
+    for (const struct link *n = map_get(&catalog->by_folded_name, buffer_view(&catalog->key)); n;
+         n = n->next) {
         if (n->entry == *entry || !loosely_matches(n->entry, database, name))
             continue;
         if (*entry)
@@ -61,16 +62,32 @@ static bool set_name(struct catalog *catalog, const struct table *table, struct 
            map_put(&catalog->by_full_name, buffer_view(&catalog->key), value, err);
 }
 
+static bool prepend(struct catalog *catalog, struct link **list, struct entry *entry,
+                    struct error *err)
+{
+    *list = arena_copy(catalog->arena, &(struct link){entry, *list}, 1, sizeof **list, err);
+    return *list != NULL;
+}
+
 static bool list_name(struct catalog *catalog, struct entry *entry, struct error *err)
 {
-    struct namesake *namesake = arena_allocate(catalog->arena, 1, sizeof *namesake, err);
+    const struct table *table = &entry->table;
 
-    if (!namesake || !set_name(catalog, &entry->table, entry, err) ||
-        !make_folded_key(catalog, entry->table.name, err))
+    if (table->database) {
+        struct database *database = catalog_database(catalog, view_of(table->database), err);
+
+        if (!database || !prepend(catalog, &database->tables, entry, err))
+            return false;
+    }
+    if (!set_name(catalog, table, entry, err) || !make_folded_key(catalog, table->name, err))
         return false;
-    *namesake =
-        (struct namesake){entry, map_get(&catalog->by_folded_name, buffer_view(&catalog->key))};
-    return map_put(&catalog->by_folded_name, buffer_view(&catalog->key), namesake, err);
+
+    struct link *namesakes = map_get(&catalog->by_folded_name, buffer_view(&catalog->key));
+
+    while (namesakes && namesakes->entry->dropped)
+        namesakes = namesakes->next;
+    return prepend(catalog, &namesakes, entry, err) &&
+           map_put(&catalog->by_folded_name, buffer_view(&catalog->key), namesakes, err);
 }
 
 struct entry *catalog_add(struct catalog *catalog, struct table *table, struct error *err)
@@ -135,13 +152,13 @@ struct database *catalog_database(struct catalog *catalog, struct view name, str
 
 bool catalog_drop_database(struct catalog *catalog, const char *name, struct error *err)
 {
-    if (!map_get(&catalog->databases, view_of(name)))
-        return true;
-    LIST_EACH (entry, catalog->entries) {
-        const char *database = (*entry)->table.database;
+    const struct database *database = map_get(&catalog->databases, view_of(name));
 
-        if (!(*entry)->dropped && database && strcmp(database, name) == 0 &&
-            !catalog_drop(catalog, *entry, err))
+    for (const struct link *link = database ? database->tables : NULL; link; link = link->next) {
+        const char *home = link->entry->table.database;
+
+        if (!link->entry->dropped && home && strcmp(home, name) == 0 &&
+            !catalog_drop(catalog, link->entry, err))
             return false;
     }
     return map_put(&catalog->databases, view_of(name), NULL, err);

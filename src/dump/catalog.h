@@ -27,6 +27,7 @@ struct database {
     const char *name;
     const struct charset *charset;
     const char *collation;
+    struct link *tables; /* all that it has ever held */
 };
 
 /* Set `arena` and leave the rest zero. Entries and databases live in that arena. */

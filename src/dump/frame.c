@@ -10,6 +10,27 @@ void frame_reset(struct frame *frame)
     LIST_RESET(frame->runs);
 }
 
+static bool parse_run(const struct run *run, struct view *rows, struct filler *filler,
+                      struct error *err)
+{
+    struct id_counter *ids = &filler->ids;
+    size_t rows_before = filler->batch.rows;
+
+    if (run->statement != ids->statement) {
+        ids->may_skip |= ids->some_given && ids->some_generated;
+        ids->some_given = ids->some_generated = false;
+        ids->statement = run->statement;
+    }
+    if (run->layout->first_id > ids->highest)
+        ids->highest = run->layout->first_id - 1;
+    filler->ids_generated = 0;
+    if (!run->layout->reading.parse(run->layout, rows, filler, err))
+        return false;
+    ids->some_generated |= filler->ids_generated > 0;
+    ids->some_given |= filler->ids_generated < filler->batch.rows - rows_before;
+    return true;
+}
+
 bool frame_parse(const struct frame *frame, struct frame_cursor *cursor, struct filler *filler,
                  struct error *err)
 {
@@ -18,9 +39,7 @@ bool frame_parse(const struct frame *frame, struct frame_cursor *cursor, struct 
         const char *start = frame->bytes.data + run->offset;
         struct view rows = {start + cursor->offset, run->len - cursor->offset};
 
-        if (run->layout->first_id > filler->last_id)
-            filler->last_id = run->layout->first_id - 1;
-        if (!run->layout->reading.parse(run->layout, &rows, filler, err))
+        if (!parse_run(run, &rows, filler, err))
             return fail_at(err, "%s:%" PRIu64, run->input,
                            run->line + scan_count(view_between(start, rows.data), '\n'));
         cursor->run += rows.len == 0;

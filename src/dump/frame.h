@@ -11,6 +11,7 @@ struct run {
     const struct layout *layout;
     const char *input; /* its name */
     uint64_t line;
+    uint64_t statement; /* the same for all the runs of one INSERT */
     uint32_t offset;
     uint32_t len;
 };

@@ -13,6 +13,7 @@ struct framer {
     void *context;
     bool refused;                /* `take` has failed, with a message that names its own place */
     LIST(struct feed *) waiting; /* those that may have pending rows */
+    uint64_t statement;          /* the reader counts it up at each INSERT */
     size_t since_sweep;          /* bytes */
 };
 

@@ -30,6 +30,7 @@ libdump2bq_a_SOURCES += \
 	src/dump/sql/set.c \
 	src/dump/sql/syntax.h \
 	src/dump/sql/term.c src/dump/sql/term.h \
+	src/dump/sql/transaction.c \
 	src/dump/sql/type.c \
 	src/dump/sql/upsert.c src/dump/sql/upsert.h \
 	src/dump/text/field.c src/dump/text/field.h \

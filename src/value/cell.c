@@ -113,11 +113,15 @@ static bool generate_id(const struct cell_plan *plan, struct filler *filler, str
                         struct error *err)
 {
     struct literal id = {.kind = LITERAL_NUMBER};
-    struct wide next = wide_of_unsigned(filler->last_id);
+    struct wide next = wide_of_unsigned(filler->ids.highest);
 
     filler->needs_ids = !filler->ids_known;
     if (filler->needs_ids)
         return fail_input(err, "the next AUTO_INCREMENT value is not known here");
+    if (filler->ids.may_skip)
+        return fail_input(err, "servers differ on the next AUTO_INCREMENT value after an INSERT "
+                               "that gives some ids and not others; give this id too");
+    filler->ids_generated++;
     wide_multiply_add(&next, 1, 1);
     id.text = view_between(datum->spelling, spell_wide(datum->spelling, &next, 0));
     return coerce(plan, filler, &id, datum, err);
@@ -134,8 +138,8 @@ static bool coerce_id(const struct cell_plan *plan, struct filler *filler,
     generate = generate || (datum->exact.limbs[0] == 0 && !plan->rules.zero_is_an_id);
     if (generate && !generate_id(plan, filler, datum, err))
         return false;
-    if (!wide_is_negative(&datum->exact) && datum->exact.limbs[0] > filler->last_id)
-        filler->last_id = datum->exact.limbs[0];
+    if (!wide_is_negative(&datum->exact) && datum->exact.limbs[0] > filler->ids.highest)
+        filler->ids.highest = datum->exact.limbs[0];
     return true;
 }
 

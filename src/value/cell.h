@@ -55,13 +55,23 @@ bool cell_plan_init(struct cell_plan *plan, const struct column *column,
                     const struct schema *schema, int field, const struct cell_rules *rules,
                     struct arena *arena, struct error *err);
 
+/* Where a table's AUTO_INCREMENT stands. All zeros is before its first row. */
+struct id_counter {
+    uint64_t highest;
+    uint64_t statement; /* the last one, of which these two speak: */
+    bool some_given, some_generated;
+    /* An earlier one did both. InnoDB then skips ids, and other engines do not. */
+    bool may_skip;
+};
+
 /* A batch being filled, and the scratch space for that. All zeros is a new one. */
 struct filler {
     struct batch batch;
 
-    uint64_t last_id; /* the highest value so far of the AUTO_INCREMENT column */
-    bool ids_known;   /* `last_id` covers all earlier rows of the table, so ids can be generated */
-    bool needs_ids;   /* set with a failure: try again once they are known */
+    struct id_counter ids;
+    size_t ids_generated; /* counts up, for the caller to clear */
+    bool ids_known;       /* `ids` covers all earlier rows of the table, so ids can be generated */
+    bool needs_ids;       /* set with a failure: try again once they are known */
 
     struct buffer unescaped; /* the reader's, for a literal's text */
     struct buffer moved, decoded, edited, joined;

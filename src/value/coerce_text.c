@@ -76,6 +76,12 @@ static bool convert_to_utf8(const struct cell_plan *plan, struct filler *filler,
         return true;
     if (repairs(plan, REPAIR_INVALID_TEXT))
         return note_repair(plan, filler, REPAIR_INVALID_TEXT, original, err);
+    if (plan->column.type.kind == MYSQL_UNTYPED)
+        return fail_input(
+            err,
+            "'%s' is not valid %s, and the table has no CREATE TABLE; give its schema as an "
+            "earlier input, or see --type, --charset and --repair invalid-text",
+            view_excerpt(original).text, charset->name);
     return fail_input(err,
                       "'%s' is not valid %s; name the dump's character set with --charset, or "
                       "replace such bytes with --repair invalid-text",

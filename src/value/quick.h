@@ -200,7 +200,7 @@ static ALWAYS_INLINE void quick_keep(enum step step, const struct cell_plan *pla
                           ? vector->wides[vector->count].limbs[0]
                           : (uint64_t)vector->integers[vector->count];
 
-        filler->last_id = id > filler->last_id ? id : filler->last_id;
+        filler->ids.highest = id > filler->ids.highest ? id : filler->ids.highest;
     }
     vector->count++;
 }

@@ -16,6 +16,10 @@ BANNER = "-- MySQL dump 10.13\n/*!40101 SET @OLD_SQL_MODE=@@SQL_MODE */;\n"
         ("text", "N'é' COLLATE utf8mb4_bin", "é"),
         ("text", "CONVERT(0xC3A9 USING utf8mb4)", "é"),
         ("text", "CONCAT('é', CHAR(13, 10), 'b')", "é\r\nb"),
+        ("text", r"REPLACE('é\\n!', '\\n', CHAR(10))", "é\n!"),
+        ("date", "{d '2024-02-29'}", "2024-02-29"),
+        ("mariadb_schema.date", "'2024-02-29'", "2024-02-29"),
+        ("int", "1 /*!99999 + 1 */", 1),
         ("text", "/* ) */ 007.50 -- (\n", "7.50"),
         ("text", "\\N", None),
         ("char(4)", "' a   '", " a"),
@@ -111,6 +115,28 @@ def test_a_value_that_does_not_fit_is_refused_with_its_place(program, kind, lite
         ("INSERT INTO t VALUES (1,'a'); ROLLBACK;", "ROLLBACK"),
         ("INSERT INTO t VALUES (1,'a'); " + TABLE, "defined again"),
         ("INSERT INTO u VALUES (1); CREATE TABLE u (a INT);", "give the schema as the first input"),
+        ("INSERT INTO t VALUES (1,'a'); COMMIT; BEGIN; DELETE FROM t; ROLLBACK;", "ROLLBACK"),
+        ("BEGIN; INSERT INTO t VALUES (1,'a');", "COMMIT"),
+        ("SET autocommit = 0; INSERT INTO t VALUES (1,'a');", "COMMIT"),
+        ("-- phpMyAdmin SQL Dump\nSTART TRANSACTION; CREATE TABLE u (a INT);", "COMMIT"),
+        ("-- MySQL dump 8.22\nLOCK TABLES t WRITE; INSERT INTO t VALUES (1,'a');", "UNLOCK TABLES"),
+        ("/*!999999\\- enable the sandbox mode */\n" + BANNER + "INSERT t VALUES (1,'a');", "cut short"),
+        ("/*\nSQLyog Ultimate\n*/\ninsert  into t values (1,'a')", "cut short"),
+        ("SHOW TABLES\nINSERT INTO t VALUES (1,'a');", "lacks its semicolon"),
+        (
+            "DELIMITER $$\nCREATE PROCEDURE p() BEGIN END;\nDELIMITER ;\nINSERT t VALUES (1,'a');",
+            "ends within",
+        ),
+        ("INSERT INTO t (id, row_start) VALUES (1, 2);", "--dump-history"),
+        (
+            "REPLACE t VALUES (1,'a'); ALTER TABLE t DROP PRIMARY KEY, ADD UNIQUE (s); REPLACE t VALUES (2,'a');",
+            "after a key was added",
+        ),
+        (
+            "ALTER TABLE t ADD UNIQUE k (s), DROP FOREIGN KEY k; REPLACE t VALUES (1,'a'),(2,'a');",
+            "repeats a value of the key k",
+        ),
+        ("/*!50003 CALL refill() */;", "CALL"),
         ("CALL refill();", "CALL"),
         ("LOAD DATA INFILE 'x' INTO TABLE t;", "LOAD DATA"),
         ("SET NAMES klingon;", "not a character set"),
@@ -136,6 +162,32 @@ def test_a_statement_is_refused_by_its_cause(program, statements, message):
         ("INSERT INTO t VALUES (1,'a'); DELETE FROM t; INSERT INTO t VALUES (2,'b');", [(2, "b")]),
         ("ALTER TABLE t ADD n INT DEFAULT 7 FIRST, DROP s; INSERT INTO t (id) VALUES (1);", [(7, 1)]),
         ("CREATE TABLE u LIKE t; INSERT u VALUES (1,'a'); DROP TABLE t; RENAME TABLE u TO t;", [(1, "a")]),
+        ("BEGIN; INSERT t VALUES (1,'a'); COMMIT; BEGIN; ROLLBACK;", [(1, "a")]),
+        ("SET autocommit = 0; INSERT t VALUES (1,'a'); ALTER TABLE t ADD KEY (s);", [(1, "a")]),
+        ("SET autocommit = 0; INSERT t VALUES (1,'a'); SET autocommit = 1;", [(1, "a")]),
+        ("INSERT t VALUES (1,'a'); SET autocommit = 0; START SLAVE;", [(1, "a")]),
+        ("SHOW CREATE TABLE t\\G\nINSERT t VALUES (1,'a')\\g", [(1, "a")]),
+        ("DELIMITER '$$'\nINSERT t VALUES (1,'a')$$", [(1, "a")]),
+        ("DELIMITER |\n/*M!100101 IF 0 THEN SIGNAL SQLSTATE '45000'; END IF */|", []),
+        ("/*!99999 INSERT t VALUES (1,'a') */;", []),
+        ("C:\\bin\\mysqldump.exe: [Warning] Using a password\nINSERT t VALUES (1,'a');", [(1, "a")]),
+        ("CREATE TABLE d.u (a INT) CHARSET latin1; INSERT d.u VALUES (1); DROP DATABASE d;", []),
+        ("CREATE TABLE d.u (a INT); INSERT d.u VALUES (1); CREATE OR REPLACE DATABASE d;", []),
+        (
+            "CREATE UNIQUE INDEX j ON t (s); ALTER TABLE t RENAME KEY j TO k; DROP INDEX k ON t;"
+            "REPLACE t VALUES (1,'a'),(2,'a');",
+            [(1, "a"), (2, "a")],
+        ),
+        (
+            "CREATE OR REPLACE TABLE t (s CHAR(1) DEFAULT '' COLLATE 'utf8mb4_bin') CHARSET latin1;"
+            "INSERT t VALUES ('🙂');",
+            [("🙂",)],
+        ),
+        (
+            "DROP TABLE t; CREATE DATABASE d CHARSET latin1; ALTER DATABASE d CHARSET utf8mb4;"
+            "CREATE TABLE d.t (s TEXT); INSERT d.t VALUES ('🙂');",
+            [("🙂",)],
+        ),
         ("CREATE TEMPORARY TABLE u (a INT); INSERT INTO u VALUES (1);", []),
         ("DELIMITER //\nINSERT INTO t VALUES (1,'//')//\nDELIMITER ;\n", [(1, "//")]),
         ("/*!40000 INSERT INTO t VALUES (1,'*/') */;", [(1, "*/")]),
@@ -155,6 +207,28 @@ def test_a_statement_is_refused_by_its_cause(program, statements, message):
 )
 def test_statements_are_applied(program, statements, rows):
     assert program.convert(stdin=TABLE + statements).rows() == rows
+
+
+@pytest.mark.parametrize("padding", [0, 300_000], ids=["one frame", "several frames"])
+def test_ids_are_generated_only_where_servers_agree(program, padding):
+    table = "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY);"
+    given = "".join(f"({n})," for n in range(-padding, 0))
+    more = "INSERT t VALUES (NULL);"
+    output = program.convert(stdin=f"{table} INSERT t VALUES {given}(5); {more} INSERT t VALUES (9),(NULL);")
+    assert output.rows()[padding:] == [(5,), (6,), (9,), (10,)]
+    for mixed in (f"(NULL),{given}(5)", f"(5),{given}(NULL)"):
+        assert "t.id: servers differ" in program.refuse(stdin=f"{table} INSERT t VALUES {mixed}; {more}")
+
+
+def test_use_outranks_the_comment_that_names_a_database(program):
+    dump = BANNER + "-- Host: h    Database: {}\n" + TABLE + "-- Dump completed\n"
+    output = program.convert(stdin="USE copy;\n" + dump.format("a") + dump.format("b"))
+    assert sorted(table["database"] for table in output.manifest["tables"]) == ["b", "copy"]
+
+
+def test_rows_that_phpmyadmin_could_not_read_are_warned_of(program):
+    said = program.convert(stdin=TABLE + "-- Error reading data for table d.t: #1064\n").said
+    assert "could not read the rows of d.t" in said
 
 
 def test_a_generated_column_with_no_values_is_left_out(program):
@@ -207,6 +281,7 @@ def test_the_binlog_position_is_kept(program):
         ",",
         ";\n",
         ";\nINSERT IN",
+        ";\nCOMMIT;\nSET AUTOCOMMIT=@OLD_AUTOCOMMIT;\n",
         ";\nmysqldump: Error 2013: Lost connection when dumping table `t`\n",
         ";\n" + BANNER + "-- Dump completed\n",
     ],

@@ -112,13 +112,16 @@ static bool add(const struct alteration *a, struct error *err)
     return expect_symbol(a->lexer, ')', err);
 }
 
-static void remove_key(struct table *table, const char *name)
+void remove_key(struct entry *entry, const char *name)
 {
+    struct table *table = &entry->table;
     size_t kept = 0;
 
     LIST_EACH (key, table->keys)
         if (strcasecmp(key->name, name) != 0)
             table->keys.items[kept++] = *key;
+        else
+            entry->known_keys -= kept < entry->known_keys;
     table->keys.count = kept;
 }
 
@@ -148,13 +151,14 @@ static bool rename_in_keys(const struct alteration *a, const char *from, const c
     return true;
 }
 
-static bool drop_key(struct script *script, struct lexer *lexer, struct table *table,
-                     struct error *err)
+static bool drop_key(const struct alteration *a, struct error *err)
 {
-    const char *name = script_read_name(script, lexer, &script->dump->arena, err);
+    accept_phrase(a->lexer, "IF EXISTS");
+
+    const char *name = script_read_name(a->script, a->lexer, &a->script->dump->arena, err);
 
     if (name)
-        remove_key(table, name);
+        remove_key(a->entry, name);
     return name != NULL;
 }
 
@@ -164,14 +168,13 @@ static bool drop(const struct alteration *a, struct error *err)
     struct column *column;
 
     if (accept_phrase(a->lexer, "PRIMARY KEY")) {
-        remove_key(table, "PRIMARY");
+        remove_key(a->entry, "PRIMARY");
         return true;
     }
-    if (accept_any(a->lexer, "KEY INDEX CONSTRAINT CHECK") ||
-        accept_phrase(a->lexer, "FOREIGN KEY")) {
-        accept_phrase(a->lexer, "IF EXISTS");
-        return drop_key(a->script, a->lexer, table, err);
-    }
+    if (accept_any(a->lexer, "KEY INDEX CONSTRAINT"))
+        return drop_key(a, err);
+    if (token_is_any(a->lexer->token, "FOREIGN CHECK"))
+        return true;
     if (token_is_any(a->lexer->token, "PARTITION SYSTEM"))
         return may_change_rows(a, err);
     if (!find_column(a, &column, err))
@@ -261,6 +264,21 @@ static bool rename_column(const struct alteration *a, struct error *err)
     return to && rename_in_keys(a, from, to, err);
 }
 
+static bool rename_key(const struct alteration *a, struct error *err)
+{
+    struct arena *arena = &a->script->dump->arena;
+    const char *from = script_read_name(a->script, a->lexer, arena, err);
+
+    accept_any(a->lexer, "TO");
+
+    const char *to = from ? script_read_name(a->script, a->lexer, arena, err) : NULL;
+
+    LIST_EACH (key, a->table->keys)
+        if (to && strcasecmp(key->name, from) == 0)
+            key->name = to;
+    return to != NULL;
+}
+
 static bool rename_part(const struct alteration *a, struct error *err)
 {
     struct dump *dump = a->script->dump;
@@ -268,8 +286,8 @@ static bool rename_part(const struct alteration *a, struct error *err)
 
     if (token_is_word(a->lexer->token, "COLUMN"))
         return rename_column(a, err);
-    if (token_is_any(a->lexer->token, "INDEX KEY"))
-        return true;
+    if (accept_any(a->lexer, "INDEX KEY"))
+        return rename_key(a, err);
     accept_any(a->lexer, "TO AS");
     return script_read_table_name(a->script, a->lexer, &dump->arena, &name, err) &&
            catalog_rename(&dump->catalog, a->entry, name.database, name.name, err);
@@ -321,6 +339,17 @@ static bool apply_clause(const struct alteration *a, struct error *err)
     return true;
 }
 
+static bool alter_database(struct script *script, struct lexer *lexer, struct error *err)
+{
+    const char *name = script->database;
+
+    if (!token_is_any(lexer->token, "DEFAULT CHARACTER CHARSET COLLATE") &&
+        !(name = script_read_name(script, lexer, &script->dump->arena, err)))
+        return false;
+    return name ? read_database_options(script, lexer, name, err)
+                : check_no_statement_within(*lexer, err);
+}
+
 bool run_alter(struct script *script, struct lexer *lexer, struct error *err)
 {
     struct entry *entry;
@@ -330,6 +359,8 @@ bool run_alter(struct script *script, struct lexer *lexer, struct error *err)
 
     bool drops_repeats = accept_any(lexer, "IGNORE");
 
+    if (accept_any(lexer, "DATABASE SCHEMA"))
+        return alter_database(script, lexer, err);
     if (!accept_any(lexer, "TABLE"))
         return token_is_any(lexer->token, "EVENT DEFINER") ||
                check_no_statement_within(*lexer, err);

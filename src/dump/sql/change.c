@@ -1,6 +1,6 @@
 /* The statements that choose, drop, rename or empty whole tables, and those that would edit rows.
  */
-#include "dump/sql/script.h"
+#include "dump/sql/definition.h"
 
 bool run_use(struct script *script, struct lexer *lexer, struct error *err)
 {
@@ -12,6 +12,7 @@ bool run_use(struct script *script, struct lexer *lexer, struct error *err)
     const struct database *database = catalog_database(&script->dump->catalog, name, err);
 
     script->database_is_hint = false;
+    script->landmarks.chose_database = true;
     if (database)
         script->database = script->dump->database = database->name;
     return database != NULL;
@@ -32,24 +33,38 @@ static bool drop_table(struct script *script, struct lexer *lexer, bool only_tem
     return catalog_drop(&script->dump->catalog, entry, err);
 }
 
+static bool drop_tables(struct script *script, struct lexer *lexer, bool only_temporary,
+                        struct error *err)
+{
+    do {
+        if (!drop_table(script, lexer, only_temporary, err))
+            return false;
+    } while (accept_symbol(lexer, ','));
+    return true;
+}
+
 bool run_drop(struct script *script, struct lexer *lexer, struct error *err)
 {
     bool temporary = accept_any(lexer, "TEMPORARY");
-    bool is_table = accept_any(lexer, "TABLE TABLES");
-    bool is_database = !is_table && accept_any(lexer, "DATABASE SCHEMA");
+    struct token what = lexer->token;
+    struct entry *entry;
 
-    accept_phrase(lexer, "IF EXISTS");
     if (!check_no_statement_within(*lexer, err))
         return false;
-    if (is_database) {
-        const char *name = script_read_name(script, lexer, &script->dump->arena, err);
+    if (!accept_any(lexer, "TABLE TABLES DATABASE SCHEMA INDEX"))
+        return true;
+    accept_phrase(lexer, "IF EXISTS");
+    if (token_is_any(what, "TABLE TABLES"))
+        return drop_tables(script, lexer, temporary, err);
 
+    const char *name = script_read_name(script, lexer, &script->dump->arena, err);
+
+    if (!token_is_word(what, "INDEX"))
         return name && catalog_drop_database(&script->dump->catalog, name, err);
-    }
-    do {
-        if (is_table && !drop_table(script, lexer, temporary, err))
-            return false;
-    } while (is_table && accept_symbol(lexer, ','));
+    if (!name || !script_find_subject(script, lexer, &entry, err))
+        return false;
+    if (entry)
+        remove_key(entry, name);
     return true;
 }
 
@@ -132,6 +147,7 @@ bool run_delete(struct script *script, struct lexer *lexer, struct error *err)
     if (!entry || !lexer_at_end(&bare))
         return refuse_edit(script, *lexer, "DELETE with a condition", "WHERE", err);
     script->dump->catalog.changes++;
+    script->transaction.has_changes |= entry->has_rows;
     entry->ids_lost |= entry->has_rows;
     catalog_empty(entry);
     return true;

@@ -132,14 +132,10 @@ static bool create_table(struct script *script, struct lexer *lexer, struct crea
     return !selected && err->kind == ERROR_INPUT;
 }
 
-static bool create_database(struct script *script, struct lexer *lexer, struct error *err)
+bool read_database_options(struct script *script, struct lexer *lexer, const char *name,
+                           struct error *err)
 {
-    struct view name;
-
-    if (!script_read_text(script, lexer, &name, NULL, err))
-        return false;
-
-    struct database *database = catalog_database(&script->dump->catalog, name, err);
+    struct database *database = catalog_database(&script->dump->catalog, view_of(name), err);
     bool ok = database && check_no_statement_within(*lexer, err), found;
 
     while (ok && !lexer_at_end(lexer)) {
@@ -151,13 +147,15 @@ static bool create_database(struct script *script, struct lexer *lexer, struct e
     return ok;
 }
 
-/* Finds the table that follows the next ON. */
-static bool find_subject(struct script *script, struct lexer *lexer, struct entry **entry,
-                         struct error *err)
+static bool create_database(struct script *script, struct lexer *lexer, bool replace,
+                            struct error *err)
 {
-    while (!lexer_at_end(lexer) && !accept_any(lexer, "ON"))
-        lexer_next(lexer);
-    return script_find_table(script, lexer, true, entry, err);
+    accept_phrase(lexer, "IF NOT EXISTS");
+
+    const char *name = script_read_name(script, lexer, &script->dump->arena, err);
+
+    return name && (!replace || catalog_drop_database(&script->dump->catalog, name, err)) &&
+           read_database_options(script, lexer, name, err);
 }
 
 static bool create_unique_index(struct script *script, struct lexer *lexer, struct error *err)
@@ -168,7 +166,7 @@ static bool create_unique_index(struct script *script, struct lexer *lexer, stru
 
     const char *name = script_read_name(script, lexer, &script->dump->arena, err);
 
-    return name && find_subject(script, lexer, &entry, err) &&
+    return name && script_find_subject(script, lexer, &entry, err) &&
            (!entry || read_key(script, lexer, &entry->table, name, false, err));
 }
 
@@ -180,7 +178,7 @@ static bool create_trigger(struct script *script, struct lexer *lexer, struct er
         lexer_next(lexer);
     if (!accept_any(lexer, "INSERT"))
         return true;
-    if (!find_subject(script, lexer, &entry, err))
+    if (!script_find_subject(script, lexer, &entry, err))
         return false;
     if (entry)
         entry->has_trigger = true;
@@ -205,10 +203,8 @@ bool run_create(struct script *script, struct lexer *lexer, struct error *err)
     how.temporary = accept_any(lexer, "TEMPORARY");
     if (accept_any(lexer, "TABLE"))
         return create_table(script, lexer, how, err);
-    if (accept_any(lexer, "DATABASE SCHEMA")) {
-        accept_phrase(lexer, "IF NOT EXISTS");
-        return create_database(script, lexer, err);
-    }
+    if (accept_any(lexer, "DATABASE SCHEMA"))
+        return create_database(script, lexer, how.replace, err);
     if (accept_phrase(lexer, "UNIQUE INDEX"))
         return check_no_statement_within(*lexer, err) && create_unique_index(script, lexer, err);
 

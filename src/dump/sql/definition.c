@@ -159,7 +159,7 @@ bool read_default(struct script *script, struct lexer *lexer, struct column *col
 {
     struct literal *value = &column->default_value;
 
-    if (!sql_read_term(lexer, &script->text, value, err))
+    if (!sql_read_default(lexer, &script->text, value, err))
         return false;
     /* Under SET NAMES binary the rows are raw, but the table's definition is still UTF-8. */
     if (value->charset == charset_binary && script->syntax.charset == charset_binary)

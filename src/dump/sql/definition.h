@@ -28,6 +28,7 @@ bool read_constraint(struct script *script, struct lexer *lexer, struct table *t
 /* The same from the parenthesis before its columns. */
 bool read_key(struct script *script, struct lexer *lexer, struct table *table, const char *name,
               bool primary, struct error *err);
+void remove_key(struct entry *entry, const char *name);
 /* Makes the primary key's columns NOT NULL. */
 void settle_primary_key(struct table *table);
 
@@ -37,6 +38,10 @@ bool read_charset_option(struct script *script, struct lexer *lexer, const struc
 /* One option of a table, or one token of any that does not matter here. */
 bool read_table_option(struct script *script, struct lexer *lexer, struct table *table,
                        struct error *err);
+
+/* All that follows a database's name. */
+bool read_database_options(struct script *script, struct lexer *lexer, const char *name,
+                           struct error *err);
 
 /* A number that is written in digits alone. */
 bool read_count(struct lexer *lexer, uint64_t *count, struct error *err);

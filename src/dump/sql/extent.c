@@ -7,11 +7,11 @@ struct blocks {
     size_t conditions; /* only when an IF is the whole body; inside BEGIN they need no counting */
 };
 
-/* Whether this is CREATE or ALTER of something with a body of statements. */
+/* Whether this is IF, or CREATE or ALTER of something with a body of statements. */
 static bool has_body(struct lexer lexer)
 {
     if (!accept_any(&lexer, "CREATE ALTER"))
-        return false;
+        return token_is_word(lexer.token, "IF");
     for (int i = 0; i < 16 && !ends_statement(lexer.token); i++, lexer_next(&lexer)) {
         if (token_is_any(lexer.token, "TRIGGER PROCEDURE FUNCTION EVENT PACKAGE"))
             return true;
@@ -62,7 +62,9 @@ static bool scan_statement(struct lexer *lexer, bool *whole, struct error *err)
             count_blocks(&blocks, previous, lexer);
         previous = lexer->token;
     }
-    *whole = lexer->token.kind != TOKEN_UNCLOSED && depth + blocks.begun + blocks.conditions == 0;
+    /* Without its delimiter, a body may have run on over any number of statements. */
+    *whole = lexer->token.kind != TOKEN_UNCLOSED && !(body && delimited) &&
+             depth + blocks.begun + blocks.conditions == 0;
     return true;
 }
 

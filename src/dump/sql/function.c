@@ -82,6 +82,25 @@ static bool char_of_codes(const struct call *call, struct buffer *out, struct li
     return give(result, LITERAL_STRING, charset_binary);
 }
 
+static bool is_ascii(struct view text)
+{
+    struct text_facts facts = scan_text(text);
+
+    return facts.valid && facts.characters == text.len;
+}
+
+void append_replaced(struct buffer *out, struct view text, struct view from, struct view to)
+{
+    const char *found;
+
+    while (from.len > 0 && (found = memmem(text.data, text.len, from.data, from.len))) {
+        buffer_append_view(out, view_between(text.data, found));
+        buffer_append_view(out, to);
+        text = view_between(found + from.len, view_end(text));
+    }
+    buffer_append_view(out, text);
+}
+
 /* Of strings in one set; those of ASCII alone, such as CHAR(10), go with any. */
 static bool concat(const struct call *call, struct buffer *out, struct literal *result,
                    struct error *err)
@@ -92,8 +111,7 @@ static bool concat(const struct call *call, struct buffer *out, struct literal *
     for (size_t i = 0; i < call->count; i++) {
         const struct literal *part = &call->arguments[i];
         const struct charset *own = part->kind == LITERAL_HEX ? charset_binary : part->charset;
-        struct text_facts facts = scan_text(part->text);
-        bool ascii = facts.valid && facts.characters == part->text.len;
+        bool ascii = is_ascii(part->text);
 
         if (part->kind == LITERAL_NUMBER || (!ascii && charset && charset != own))
             return true;
@@ -101,6 +119,24 @@ static bool concat(const struct call *call, struct buffer *out, struct literal *
         buffer_append_view(out, part->text);
     }
     return give(result, LITERAL_STRING, charset ? charset : charset_utf8);
+}
+
+/* Only as it is used to spell line ends, REPLACE('a\n', '\n', CHAR(10)): ASCII for no more ASCII.
+ */
+static bool replace(const struct call *call, struct buffer *out, struct literal *result,
+                    struct error *err)
+{
+    const struct literal *text = &call->arguments[0];
+    struct view from = call->arguments[1].text, to = call->arguments[2].text;
+
+    (void)err;
+    if (call->count != 3 || text->kind != LITERAL_STRING || text->charset->ascii_tails ||
+        text->charset->kind == CHARSET_WIDE || call->arguments[1].kind == LITERAL_NUMBER ||
+        call->arguments[2].kind == LITERAL_NUMBER || to.len > from.len || !is_ascii(from) ||
+        !is_ascii(to))
+        return true;
+    append_replaced(out, text->text, from, to);
+    return give(result, LITERAL_STRING, text->charset);
 }
 
 /* MySQL 8 reads a geographic system's coordinates latitude first; MariaDB and MySQL 5 never do. */
@@ -178,6 +214,7 @@ sql_function *sql_function_named(struct token name)
         {"CONV", conv},
         {"CHAR", char_of_codes},
         {"CONCAT", concat},
+        {"REPLACE", replace},
         {"POINT", point},
         {"GeomFromWKB GeometryFromWKB", geometry_from_wkb},
         {"GeomFromText GeometryFromText PointFromText LineFromText LineStringFromText "

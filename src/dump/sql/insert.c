@@ -247,6 +247,8 @@ bool read_insert(struct script *script, struct error *err)
 {
     bool is_first = false, ok;
 
+    script->dump->framer.statement++;
+    script->transaction.has_changes = true;
     if (insert_repeats(script)) {
         window_advance(script->window, script->window->pos + script->insert.head.len - 1);
         ok = read_rows(script, err);

@@ -3,6 +3,8 @@
 
 #include "value/digits.h"
 
+#include <inttypes.h>
+
 static bool contains_any(struct view text, const char *const *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -23,12 +25,18 @@ static struct view after(struct view text, const char *marker)
 bool check_ending(const struct script *script, struct error *err)
 {
     const struct landmarks *marks = &script->landmarks;
+    const struct transaction *transaction = &script->transaction;
 
     if (marks->error.text[0])
         return fail_cut(err, "the dump is cut short: the dump program said '%s'",
                         marks->error.text);
-    if (marks->saved_settings && (marks->by_mysqldump || marks->tables_locked))
+    if (marks->saved_settings && marks->by_mysqldump)
         return fail_cut(err, "the dump is cut short: it lacks the lines that mysqldump ends with");
+    if (marks->tables_locked && (marks->saved_settings || marks->by_program))
+        return fail_cut(err, "the dump is cut short: it ends before UNLOCK TABLES");
+    if (transaction->has_changes ? transaction->begun || transaction->no_autocommit
+                                 : transaction->begun && marks->by_program)
+        return fail_cut(err, "the dump is cut short: it ends before its transaction's COMMIT");
     return true;
 }
 
@@ -63,12 +71,24 @@ static bool note_banner(struct script *script, struct view comment, struct error
         "Sequel Ace",
         "Sequel Pro",
         "Workbench Forward",
+        "MySQL Administrator dump",
+        "SQLyog",
+        "TablePlus",
+        "dbForge",
+        "MySQL-Front",
+        "MySqlBackup.NET",
+        "mysqldump-php",
+        "BackWPup",
+        "MYSQL SCRIPT CREATED ON",
+        "WP Migration SQL Dump",
+        "MySQL database migration",
         "MySQL database backup",
         "enable the sandbox mode",
     };
 
     if (view_starts_with(comment, "-- MySQL dump") ||
         view_starts_with(comment, "-- MariaDB dump") ||
+        view_starts_with(comment, "-- mysqldump-php") ||
         view_starts_with(comment, "-- Dump created by MySQL pump")) {
         /* Dumps are often joined end to end, and the one before must be whole. */
         if (script->landmarks.by_mysqldump && !check_ending(script, err) &&
@@ -88,6 +108,8 @@ static bool note_database(struct script *script, struct view comment, struct err
     struct view name = after(comment, "Database: ");
     bool valid;
 
+    if (script->landmarks.chose_database)
+        return true;
     if (view_starts_with(comment, "-- Host: ") && name.data) {
         const char *table = memmem(name.data, name.len, "    Table: ", strlen("    Table: "));
 
@@ -182,6 +204,10 @@ bool note_comment(struct script *script, struct view comment, struct error *err)
         script->landmarks = (struct landmarks){.by_program = script->landmarks.by_program};
         return true;
     }
+    if (view_starts_with(comment, "-- Error reading data for table "))
+        notify(&script->dump->hooks.notices,
+               "%s:%" PRIu64 ": phpMyAdmin could not read the rows of %s", script->dump->input,
+               script->window->line, view_excerpt(after(comment, "table ")).text);
     note_server(script, comment);
     return note_banner(script, comment, err) && note_database(script, comment, err) &&
            note_replication(script, comment, err);

@@ -2,8 +2,8 @@
 
 #include "dump/sql/quoted.h"
 
-/* MariaDB marks the line that only its client reads with a version that no server has. */
-#define SANDBOX_VERSION "999999"
+/* No server's version starts so. MariaDB uses it for a line that only its client reads. */
+#define NO_VERSION "99999"
 
 static bool starts_with(const char *at, const char *end, const char *prefix)
 {
@@ -22,12 +22,17 @@ static const char *past_version(const char *at, const char *end)
 {
     const char *version = at + (at[2] == 'M' ? 4 : 3);
 
-    if (version > end || version[-1] != '!' || starts_with(version, end, SANDBOX_VERSION))
+    if (version > end || version[-1] != '!' || starts_with(version, end, NO_VERSION))
         return NULL;
 
     size_t digits = (size_t)(past_digits(version, end) - version);
 
     return version + (digits >= 5 ? min_size(digits, 6) : 0);
+}
+
+bool starts_block_comment(struct view text)
+{
+    return view_starts_with(text, "/*") && !past_version(text.data, view_end(text));
 }
 
 /* Past one comment or marker: `at` if there is none, and NULL if it is not closed. */
@@ -122,6 +127,8 @@ static struct token read_token(const struct lexer *lexer, const char *at)
         return (struct token){TOKEN_WORD, view_between(at, past_word(lexer, at))};
     if (c == '\\' && next == 'N')
         return (struct token){TOKEN_WORD, {at, 2}};
+    if (c == '\\' && to_lower(next) == 'g')
+        return (struct token){TOKEN_DELIMITER, {at, 2}};
     return (struct token){TOKEN_SYMBOL, {at, 1}};
 }
 

@@ -8,9 +8,9 @@
 
 enum token_kind {
     TOKEN_END,
-    TOKEN_TOO_DEEP, /* lexer_skip() has given up */
-    TOKEN_UNCLOSED, /* the text ends within a string or comment */
-    TOKEN_DELIMITER,
+    TOKEN_TOO_DEEP,  /* lexer_skip() has given up */
+    TOKEN_UNCLOSED,  /* the text ends within a string or comment */
+    TOKEN_DELIMITER, /* the one that DELIMITER has chosen, or the client's \g */
     TOKEN_WORD,
     TOKEN_NAME, /* quoted */
     TOKEN_STRING,
@@ -57,6 +57,11 @@ static inline bool token_is_symbol(struct token token, char symbol)
 /* `words` is a list with single spaces between. */
 bool token_is_any(struct token token, const char *words);
 
+static inline bool is_listed(struct view word, const char *words)
+{
+    return token_is_any((struct token){TOKEN_WORD, word}, words);
+}
+
 static inline bool lexer_at_end(const struct lexer *lexer)
 {
     return lexer->token.kind <= TOKEN_UNCLOSED;
@@ -68,6 +73,9 @@ bool accept_symbol(struct lexer *lexer, char symbol);
 bool accept_any(struct lexer *lexer, const char *words);
 /* All of the words, in order: "IF NOT EXISTS". */
 bool accept_phrase(struct lexer *lexer, const char *words);
+
+/* An ordinary one, rather than one that holds code. */
+bool starts_block_comment(struct view text);
 
 /* Moves past one token, or past all up to the parenthesis that closes it. */
 void lexer_skip(struct lexer *lexer);

@@ -7,18 +7,17 @@
 /* Enough of a statement's start to tell what it is. */
 #define LOOKAHEAD (4 * KiB)
 
-static bool run_nothing(struct script *script, struct lexer *lexer, struct error *err)
-{
-    (void)script, (void)lexer, (void)err;
-    return true;
-}
-
 static bool run_harmless(struct script *script, struct lexer *lexer, struct error *err)
 {
     (void)script;
-    if (accept_phrase(lexer, "NOT ATOMIC"))
-        return fail_input(err, "only a server could run a compound statement");
     return check_no_statement_within(*lexer, err);
+}
+
+/* As in SHOW CREATE TABLE and EXPLAIN INSERT, the next word may look like a statement's first. */
+static bool run_inquiry(struct script *script, struct lexer *lexer, struct error *err)
+{
+    accept_any(lexer, "CREATE INSERT REPLACE");
+    return run_harmless(script, lexer, err);
 }
 
 static bool run_lock(struct script *script, struct lexer *lexer, struct error *err)
@@ -33,14 +32,6 @@ static bool run_unlock(struct script *script, struct lexer *lexer, struct error 
     return check_no_statement_within(*lexer, err);
 }
 
-static bool run_rollback(struct script *script, struct lexer *lexer, struct error *err)
-{
-    LIST_EACH (entry, script->dump->catalog.entries)
-        if ((*entry)->feed)
-            return fail_input(err, "ROLLBACK could undo rows that were already read");
-    return check_no_statement_within(*lexer, err);
-}
-
 static bool run_inclusion(struct script *script, struct lexer *lexer, struct error *err)
 {
     (void)script, (void)lexer;
@@ -50,11 +41,15 @@ static bool run_inclusion(struct script *script, struct lexer *lexer, struct err
 
 static bool run_program(struct script *script, struct lexer *lexer, struct error *err)
 {
-    (void)lexer;
-    /* Dump programs use these in versioned comments, to set up optional engines. */
-    if (view_starts_with(window_rest(script->window), "/*"))
-        return true;
-    return fail_input(err, "only a server could run CALL or EXECUTE, which may change rows");
+    (void)script, (void)lexer;
+    return fail_input(err, "only a server could run CALL, EXECUTE or IF, which may change rows");
+}
+
+/* Dump programs use these in versioned comments, to set up optional engines and accounts. */
+static bool run_setup(struct script *script, struct lexer *lexer, struct error *err)
+{
+    return view_starts_with(window_rest(script->window), "/*") ? run_harmless(script, lexer, err)
+                                                               : run_program(script, lexer, err);
 }
 
 static statement *statement_for(struct token word)
@@ -77,10 +72,13 @@ static statement *statement_for(struct token word)
         {"CHANGE", note_binlog_position},
         {"ROLLBACK", run_rollback},
         {"SOURCE LOAD", run_inclusion},
-        {"CALL EXECUTE", run_program},
-        {"SHOW EXPLAIN GRANT REVOKE", run_nothing},
-        {"BEGIN START COMMIT SAVEPOINT RELEASE SELECT DO DESCRIBE DESC FLUSH ANALYZE OPTIMIZE "
-         "REPAIR CHECK CHECKSUM STOP RESET PREPARE DEALLOCATE INSTALL",
+        {"CALL", run_program},
+        {"EXECUTE IF", run_setup},
+        {"BEGIN START", run_begin},
+        {"COMMIT", run_commit},
+        {"SHOW EXPLAIN DESCRIBE DESC", run_inquiry},
+        {"SAVEPOINT RELEASE SELECT DO FLUSH ANALYZE OPTIMIZE REPAIR CHECK CHECKSUM GRANT REVOKE "
+         "STOP RESET PREPARE DEALLOCATE INSTALL",
          run_harmless},
     };
 
@@ -100,6 +98,10 @@ static bool run_statement(struct script *script, statement *run, struct error *e
     struct lexer lexer = lexer_start(text, script->syntax, (struct view){0});
     const char *first = lexer.token.text.data;
 
+    if (token_is_any(lexer.token, "CREATE DROP ALTER RENAME TRUNCATE LOCK UNLOCK FLUSH ANALYZE "
+                                  "OPTIMIZE REPAIR CHECK GRANT REVOKE") &&
+        !token_is_word(lexer_peek(lexer), "TEMPORARY"))
+        commit_implicitly(script);
     lexer_next(&lexer);
     if (!run(script, &lexer, err)) {
         window_advance(script->window, lexer_at_end(&lexer) ? first : lexer.token.text.data);
@@ -161,12 +163,15 @@ static bool read_delimiter(struct script *script, struct token word, struct erro
 
     while (delimiter.len < rest.len && !is_space(rest.data[delimiter.len]))
         delimiter.len++;
+    script->window->pos = view_end(delimiter);
+    if (delimiter.len > 2 && strchr("'\"`", *delimiter.data) &&
+        view_end(delimiter)[-1] == *delimiter.data)
+        delimiter = (struct view){delimiter.data + 1, delimiter.len - 2};
     if (delimiter.len == 0 || delimiter.len >= sizeof script->delimiter)
         return fail_input(err, "expected a short delimiter, found '%s'", view_excerpt(rest).text);
     memset(script->delimiter, 0, sizeof script->delimiter);
     if (!view_equal(delimiter, VIEW(";")))
         memcpy(script->delimiter, delimiter.data, delimiter.len);
-    script->window->pos = view_end(delimiter);
     return true;
 }
 
@@ -216,13 +221,6 @@ static bool read_statement(struct script *script, struct error *err)
                       view_excerpt(view_between(first.text.data, window->end)).text);
 }
 
-static bool starts_plain_comment(struct view text)
-{
-    return view_starts_with(text, "/*M!999999") ||
-           (view_starts_with(text, "/*") && !view_starts_with(text, "/*!") &&
-            !view_starts_with(text, "/*M!"));
-}
-
 static bool read_next(struct script *script, struct error *err)
 {
     struct window *window = script->window;
@@ -235,7 +233,7 @@ static bool read_next(struct script *script, struct error *err)
     if (insert_repeats(script))
         return read_insert(script, err);
     /* Here, unlike within a statement, the dashes need no space after them. */
-    if (*rest.data == '#' || view_starts_with(rest, "--") || starts_plain_comment(rest))
+    if (*rest.data == '#' || view_starts_with(rest, "--") || starts_block_comment(rest))
         return read_comment(script, *rest.data == '/', err);
 
     size_t noise = view_starts_with(rest, UTF8_BOM) ? strlen(UTF8_BOM) : captured_message_len(rest);

@@ -65,3 +65,11 @@ bool script_find_table(struct script *script, struct lexer *lexer, bool loosely,
     arena_reset(&names);
     return ok;
 }
+
+bool script_find_subject(struct script *script, struct lexer *lexer, struct entry **entry,
+                         struct error *err)
+{
+    while (!lexer_at_end(lexer) && !accept_any(lexer, "ON"))
+        lexer_next(lexer);
+    return script_find_table(script, lexer, true, entry, err);
+}

@@ -11,7 +11,14 @@ struct landmarks {
     bool saved_settings; /* and has neither restored them nor written its trailer since */
     bool has_saved;      /* at any time since its banner */
     bool tables_locked;
+    bool chose_database;  /* by USE, which outranks a comment */
     struct excerpt error; /* the dump program's own, if no trailer has followed it */
+};
+
+struct transaction {
+    bool begun; /* and not committed since */
+    bool no_autocommit;
+    bool has_changes; /* rows were added or deleted since the last commit */
 };
 
 /* The last INSERT, for as long as no other statement follows it. */
@@ -36,6 +43,7 @@ struct script {
 
     char delimiter[16]; /* empty for the semicolon */
     struct landmarks landmarks;
+    struct transaction transaction;
     struct insert insert;
 
     struct buffer text, decoded; /* scratch */
@@ -71,12 +79,18 @@ bool script_read_table_name(struct script *script, struct lexer *lexer, struct a
 /* Reads a table's name and finds it, as catalog_find() does. */
 bool script_find_table(struct script *script, struct lexer *lexer, bool loosely,
                        struct entry **entry, struct error *err);
+/* The same, loosely, for the name that follows the next ON. */
+bool script_find_subject(struct script *script, struct lexer *lexer, struct entry **entry,
+                         struct error *err);
 
 /* Each runs a whole statement, whose first word has been read. */
 typedef bool statement(struct script *script, struct lexer *lexer, struct error *err);
 
 statement run_set, run_create, run_alter, run_drop, run_rename, run_truncate, run_delete,
-    run_update, run_use;
+    run_update, run_use, run_begin, run_commit, run_rollback;
+
+/* Notes the commit that most statements other than INSERT and DELETE make first. */
+void commit_implicitly(struct script *script);
 
 /* Reads the INSERT or REPLACE at the window's position, however long it is. */
 bool read_insert(struct script *script, struct error *err);

@@ -1,6 +1,8 @@
 /* SET: the session's character set, sql_mode and time zone, and the variables that save them. */
 #include "dump/sql/script.h"
 
+#include "dump/sql/function.h"
+
 /* Values are strings in the dump's arena, or one of these. */
 static const char null_value[] = "NULL", unknown_value[] = "?", default_value[] = "DEFAULT";
 
@@ -42,9 +44,14 @@ static bool is_named(const struct variable *variable, const char *name)
     return !variable->is_user && strcmp(variable->name, name) == 0;
 }
 
+/* One that a dump saves at its start. Others, as @OLD_AUTOCOMMIT, are restored after each table. */
 static bool is_saved_setting(const struct variable *variable)
 {
-    return variable->is_user && view_starts_with(view_of(variable->name), "old_");
+    return variable->is_user &&
+           is_listed(
+               view_of(variable->name),
+               "OLD_CHARACTER_SET_CLIENT OLD_CHARACTER_SET_RESULTS OLD_COLLATION_CONNECTION "
+               "OLD_TIME_ZONE OLD_UNIQUE_CHECKS OLD_FOREIGN_KEY_CHECKS OLD_SQL_MODE OLD_SQL_NOTES");
 }
 
 static const char *value_of(struct script *script, const struct variable *variable)
@@ -69,15 +76,6 @@ static const char *value_of(struct script *script, const struct variable *variab
 static const char *evaluate(struct script *script, struct lexer *lexer, unsigned depth,
                             struct error *err);
 
-static void append_replaced(struct buffer *out, const char *text, const char *from, const char *to)
-{
-    for (const char *found; *from && (found = strstr(text, from)); text = found + strlen(from)) {
-        buffer_append_view(out, view_between(text, found));
-        buffer_append_string(out, to);
-    }
-    buffer_append_string(out, text);
-}
-
 static const char *apply_function(struct script *script, struct token name, const char **values,
                                   size_t count, struct error *err)
 {
@@ -90,7 +88,7 @@ static const char *apply_function(struct script *script, struct token name, cons
             return unknown_value;
     script->text.len = 0;
     if (token_is_word(name, "REPLACE") && count == 3)
-        append_replaced(&script->text, values[0], values[1], values[2]);
+        append_replaced(&script->text, view_of(values[0]), view_of(values[1]), view_of(values[2]));
     else if (token_is_word(name, "CONCAT"))
         for (size_t i = 0; i < count; i++)
             buffer_append_string(&script->text, values[i]);
@@ -163,7 +161,7 @@ static bool has_mode(const char *modes, const char *wanted)
 {
     for (const char *end; *modes; modes = end + (*end == ',')) {
         end = strchrnul(modes, ',');
-        if (token_is_any((struct token){TOKEN_WORD, view_trim(view_between(modes, end))}, wanted))
+        if (is_listed(view_trim(view_between(modes, end)), wanted))
             return true;
     }
     return false;
@@ -213,6 +211,17 @@ static bool set_charset(struct script *script, const char *name, struct error *e
     return true;
 }
 
+static void set_autocommit(struct script *script, const char *value)
+{
+    struct transaction *transaction = &script->transaction;
+    bool off = is_listed(view_of(value), "0 OFF FALSE");
+
+    /* Earlier changes have committed themselves, or are committed by this. */
+    if (off != transaction->no_autocommit && !(off && transaction->begun))
+        commit_implicitly(script);
+    transaction->no_autocommit = off;
+}
+
 static bool assign_user_variable(struct script *script, const struct variable *variable,
                                  const char *value, struct error *err)
 {
@@ -239,6 +248,8 @@ static bool assign(struct script *script, const struct variable *variable, const
         return assign_user_variable(script, variable, value, err);
     if (variable->is_global)
         return true;
+    if (is_named(variable, "autocommit"))
+        set_autocommit(script, value);
     if ((set && value == unknown_value) || is_named(variable, "insert_id") ||
         (is_step && is_text(value) && strcmp(value, "1") != 0))
         return fail_input(err, "only a server could follow this setting of %s", variable->name);

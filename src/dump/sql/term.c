@@ -10,6 +10,7 @@ struct term {
     struct buffer *out;
     struct literal *literal;
     unsigned depth;
+    bool is_default; /* of a column, to which a COLLATE after it belongs */
 };
 
 static bool read_term(struct term term, struct error *err);
@@ -30,7 +31,6 @@ static bool has_text(const struct literal *literal)
 /* Strings that stand side by side are one. */
 static bool read_strings(struct term term, struct error *err)
 {
-
     for (; term.lexer->token.kind == TOKEN_STRING; lexer_next(term.lexer))
         sql_unescape(term.out, term.lexer->token.text, &term.lexer->syntax);
     return give_text(term, LITERAL_STRING, term.lexer->syntax.charset, err);
@@ -125,7 +125,8 @@ static bool read_call(struct term term, sql_function *function, struct error *er
     do {
         struct literal *argument = &call.arguments[call.count];
 
-        ok = read_term((struct term){term.lexer, &texts[call.count], argument, term.depth}, err);
+        ok = read_term((struct term){term.lexer, &texts[call.count], argument, term.depth, false},
+                       err);
         if (ok && !has_text(argument) && fallback != LITERAL_EXPRESSION)
             fallback = argument->kind == LITERAL_NULL && call.count == 0 &&
                                !token_is_symbol(term.lexer->token, ',')
@@ -151,6 +152,7 @@ static bool read_enclosed(struct term term, struct token name, struct error *err
     bool ok = true;
 
     lexer_next(term.lexer);
+    term.is_default = false;
     if (name.kind != TOKEN_WORD)
         ok = read_term(term, err);
     else if (token_is_any(name, "CONVERT CAST"))
@@ -200,6 +202,15 @@ static bool read_word(struct term term, struct error *err)
     return true;
 }
 
+/* JDBC tools write {d '2024-02-29'}, {t ...} and {ts ...}. */
+static bool read_braced(struct term term, struct error *err)
+{
+    lexer_next(term.lexer);
+    if (!accept_any(term.lexer, "d t ts") || term.lexer->token.kind != TOKEN_STRING)
+        return true;
+    return read_strings(term, err) && expect_symbol(term.lexer, '}', err);
+}
+
 static bool read_primary(struct term term, struct error *err)
 {
     struct token token = term.lexer->token;
@@ -214,6 +225,8 @@ static bool read_primary(struct term term, struct error *err)
         return read_signed(term, err);
     if (token_is_symbol(token, '('))
         return read_enclosed(term, token, err);
+    if (token_is_symbol(token, '{'))
+        return read_braced(term, err);
     if (token.kind == TOKEN_NAME)
         lexer_next(term.lexer);
     return true;
@@ -224,7 +237,7 @@ static void read_suffixes(struct term term)
 {
     struct lexer *lexer = term.lexer;
 
-    if (lexer->token.kind == TOKEN_WORD && accept_any(lexer, "COLLATE"))
+    if (!term.is_default && accept_any(lexer, "COLLATE"))
         lexer_next(lexer);
     if (term.literal->kind == LITERAL_STRING && token_is_symbol(lexer->token, '+') &&
         view_equal(lexer_peek(*lexer).text, VIEW("0"))) {
@@ -250,11 +263,11 @@ static bool read_term(struct term term, struct error *err)
     return true;
 }
 
-bool sql_read_term(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
-                   struct error *err)
+bool sql_read_default(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
+                      struct error *err)
 {
     scratch->len = 0;
-    return read_term((struct term){lexer, scratch, literal, 0}, err);
+    return read_term((struct term){lexer, scratch, literal, 0, true}, err);
 }
 
 bool sql_read_value(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
@@ -262,7 +275,8 @@ bool sql_read_value(struct lexer *lexer, struct buffer *scratch, struct literal 
 {
     const char *start = lexer->token.text.data;
 
-    if (!sql_read_term(lexer, scratch, literal, err))
+    scratch->len = 0;
+    if (!read_term((struct term){lexer, scratch, literal, 0, false}, err))
         return false;
 
     const char *after_term = lexer->token.text.data;

@@ -5,10 +5,11 @@
 #include "dump/sql/lexer.h"
 #include "schema/table.h"
 
-/* Reads one term. Its text lies in the lexer's or in `scratch`, which is overwritten. What only a
- * server could work out is moved past, and comes back as LITERAL_EXPRESSION. */
-bool sql_read_term(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
-                   struct error *err);
+/* Reads the term after a column's DEFAULT. Its text lies in the lexer's or in `scratch`, which is
+ * overwritten. What only a server could work out is moved past, and comes back as
+ * LITERAL_EXPRESSION. */
+bool sql_read_default(struct lexer *lexer, struct buffer *scratch, struct literal *literal,
+                      struct error *err);
 
 /* The same for a whole item of a list, up to its comma or closing parenthesis. */
 bool sql_read_value(struct lexer *lexer, struct buffer *scratch, struct literal *literal,

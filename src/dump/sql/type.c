@@ -58,7 +58,7 @@ static const struct known_type {
 static bool become(struct mysql_type *type, struct view word)
 {
     for (size_t i = 0; i < ARRAY_LEN(known_types); i++) {
-        if (token_is_any((struct token){TOKEN_WORD, word}, known_types[i].words)) {
+        if (is_listed(word, known_types[i].words)) {
             type->name = known_types[i].name;
             type->kind = known_types[i].kind;
             type->length = known_types[i].length;
@@ -94,6 +94,9 @@ bool read_count(struct lexer *lexer, uint64_t *count, struct error *err)
 static bool read_type_name(const struct script *script, struct lexer *lexer,
                            struct mysql_type *type, struct error *err)
 {
+    /* MariaDB says whose DATE it means under --compatible=oracle. */
+    if (accept_any(lexer, "mariadb_schema"))
+        accept_symbol(lexer, '.');
     accept_any(lexer, "NATIONAL");
 
     struct token word = lexer->token;
