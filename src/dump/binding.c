@@ -4,6 +4,7 @@
 #include "dump/feed.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 /* For each value in a row, the index of its column. */
 typedef LIST(uint32_t) column_order;
@@ -113,6 +114,18 @@ static bool mark_given(const struct table *table, const column_order *order, boo
     return true;
 }
 
+/* Whether a new id is simply the next after the highest of all that the table's rows have had. */
+static bool can_count_ids(const struct entry *entry, const struct column *column,
+                          const struct field *field)
+{
+    const struct key *key = entry->table.ids_by_group ? table_primary_key(&entry->table) : NULL;
+
+    for (size_t i = 1; key && i < key->part_count; i++)
+        if (strcasecmp(key->parts[i].column, column->name) == 0)
+            return false;
+    return !entry->ids_lost && field->source.auto_increment;
+}
+
 static bool plan_column(struct dump *dump, const struct entry *entry, size_t index,
                         const struct reading *reading, struct cell_plan *plan, struct error *err)
 {
@@ -124,8 +137,7 @@ static bool plan_column(struct dump *dump, const struct entry *entry, size_t ind
         return fail_input(err, "the invisible column '%s' has values here, but not in earlier rows",
                           column.name);
     if (column.auto_increment && use->field >= 0 &&
-        (entry->ids_lost || !schema->fields[use->field].source.auto_increment)) {
-        /* The highest id among the earlier rows was not kept. */
+        !can_count_ids(entry, &column, &schema->fields[use->field])) {
         column.auto_increment = false;
         column.nullable = false;
         column.default_value = (struct literal){LITERAL_EXPRESSION, VIEW("AUTO_INCREMENT"), NULL};

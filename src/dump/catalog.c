@@ -172,6 +172,8 @@ void catalog_reset(struct catalog *catalog)
     map_reset(&catalog->by_full_name);
     map_reset(&catalog->by_folded_name);
     map_reset(&catalog->databases);
+    map_reset(&catalog->views);
+    map_reset(&catalog->cascading);
     buffer_reset(&catalog->key);
 }
 

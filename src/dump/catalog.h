@@ -19,7 +19,7 @@ struct entry {
     struct sifting sifting;  /* likewise */
     bool upserts; /* the first rows came by REPLACE or its like, so its keys are being checked */
     size_t known_keys; /* how many it had then */
-    bool ids_lost;     /* DELETE has left AUTO_INCREMENT at a value that was not kept */
+    bool ids_lost;     /* DELETE or ALTER has left AUTO_INCREMENT at a value that was not kept */
 };
 
 /* The defaults that a database gives its tables. */
@@ -37,6 +37,9 @@ struct catalog {
     struct map by_full_name;
     struct map by_folded_name;
     struct map databases;
+    /* Sets of bare names, through which a change could reach another table's rows. */
+    struct map views;
+    struct map cascading; /* a foreign key to them has ON DELETE CASCADE or SET */
     struct buffer key;
     size_t changes; /* counts all that is done to any table, other than adding rows */
 };

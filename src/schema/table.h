@@ -107,6 +107,8 @@ struct table {
     LIST(struct column) columns;
     LIST(struct key) keys;
     uint64_t first_id; /* AUTO_INCREMENT= */
+    bool ids_by_group; /* its engine counts apart for each value of the columns before the id in its
+                          key */
 };
 
 /* Column names are compared without regard to case. NULL if there is none. */

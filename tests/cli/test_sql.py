@@ -3,6 +3,7 @@
 import pytest
 
 TABLE = "CREATE TABLE t (id INT PRIMARY KEY, s VARCHAR(9));\n"
+CHILD = "CREATE TABLE u (a INT, FOREIGN KEY (a) REFERENCES t (id) ON DELETE CASCADE);"
 BANNER = "-- MySQL dump 10.13\n/*!40101 SET @OLD_SQL_MODE=@@SQL_MODE */;\n"
 
 
@@ -17,6 +18,8 @@ BANNER = "-- MySQL dump 10.13\n/*!40101 SET @OLD_SQL_MODE=@@SQL_MODE */;\n"
         ("text", "CONVERT(0xC3A9 USING utf8mb4)", "é"),
         ("text", "CONCAT('é', CHAR(13, 10), 'b')", "é\r\nb"),
         ("text", r"REPLACE('é\\n!', '\\n', CHAR(10))", "é\n!"),
+        ("text", "CAST(0xC3A9 AS CHAR CHARACTER SET utf8mb4)", "é"),
+        ("int REFERENCES first (id) ON DELETE SET DEFAULT", "1", 1),
         ("date", "{d '2024-02-29'}", "2024-02-29"),
         ("mariadb_schema.date", "'2024-02-29'", "2024-02-29"),
         ("int", "1 /*!99999 + 1 */", 1),
@@ -137,6 +140,25 @@ def test_a_value_that_does_not_fit_is_refused_with_its_place(program, kind, lite
             "repeats a value of the key k",
         ),
         ("/*!50003 CALL refill() */;", "CALL"),
+        ("CREATE VIEW v AS SELECT * FROM t; INSERT v VALUES (1,'a');", "v: only a server"),
+        ("INSERT t VALUES (1,'a'); CREATE VIEW v AS SELECT * FROM t; DELETE FROM v;", "through a view"),
+        (CHILD + "INSERT t VALUES (1,'a'); INSERT u VALUES (1); DELETE FROM t;", "through foreign keys"),
+        ("ALTER TABLE t ADD UNIQUE ((id % 2)); REPLACE t VALUES (1,'a'),(3,'b');", "computed values"),
+        ("SELECT @@sql_mode INTO @m; SET sql_mode = @m;", "this setting of sql_mode"),
+        (
+            "CREATE TABLE u (a INT); INSERT u VALUES (NULL); ALTER TABLE u MODIFY a INT AUTO_INCREMENT KEY;",
+            "ALTER TABLE changes rows",
+        ),
+        (
+            "CREATE TABLE u (g INT, a INT AUTO_INCREMENT, PRIMARY KEY (g, a)) ENGINE=MyISAM;"
+            "INSERT u (g) VALUES (1), (2);",
+            "u.a: only a server",
+        ),
+        (
+            "CREATE TABLE u (a SERIAL) AUTO_INCREMENT=20; INSERT u VALUES (5);"
+            "ALTER TABLE u AUTO_INCREMENT=1; INSERT u VALUES ();",
+            "u.a: only a server",
+        ),
         ("CALL refill();", "CALL"),
         ("LOAD DATA INFILE 'x' INTO TABLE t;", "LOAD DATA"),
         ("SET NAMES klingon;", "not a character set"),
@@ -188,6 +210,8 @@ def test_a_statement_is_refused_by_its_cause(program, statements, message):
             "CREATE TABLE d.t (s TEXT); INSERT d.t VALUES ('🙂');",
             [("🙂",)],
         ),
+        (CHILD + "SET foreign_key_checks = 0; INSERT t VALUES (1,'a'); DELETE FROM t; DROP TABLE u;", []),
+        ("SET GLOBAL read_only = 0, sql_mode = 'ANSI'; INSERT t VALUES (1,\"a\");", [(1, "a")]),
         ("CREATE TEMPORARY TABLE u (a INT); INSERT INTO u VALUES (1);", []),
         ("DELIMITER //\nINSERT INTO t VALUES (1,'//')//\nDELIMITER ;\n", [(1, "//")]),
         ("/*!40000 INSERT INTO t VALUES (1,'*/') */;", [(1, "*/")]),

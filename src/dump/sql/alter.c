@@ -219,8 +219,6 @@ static bool modify(const struct alteration *a, bool renames, struct error *err)
     if (!rename_in_keys(a, before.name, new.name, err))
         return false;
     settle_primary_key(a->table);
-    /* A column that becomes an id is NOT NULL, which its values are anyway once it is a key. */
-    before.nullable &= !new.auto_increment;
     return (holds_the_same(&before, old) || may_change_rows(a, err)) &&
            place_column(a, (size_t)(old - a->table->columns.items), err);
 }
@@ -372,6 +370,7 @@ bool run_alter(struct script *script, struct lexer *lexer, struct error *err)
         return true;
 
     struct alteration a = {script, lexer, entry, &entry->table};
+    uint64_t first_id = entry->table.first_id;
 
     entry->revision++;
     script->dump->catalog.changes++;
@@ -382,6 +381,7 @@ bool run_alter(struct script *script, struct lexer *lexer, struct error *err)
             lexer_skip_item(lexer);
     } while (ok && accept_symbol(lexer, ','));
     settle_primary_key(a.table);
+    entry->ids_lost |= entry->has_rows && a.table->first_id < first_id;
     return ok || (err->kind == ERROR_INPUT && dump_selects(script->dump, entry, &selected, err) &&
                   !selected);
 }

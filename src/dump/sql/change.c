@@ -113,12 +113,17 @@ static bool refuse_edit(struct script *script, struct lexer lexer, const char *v
     if (!check_no_statement_within(lexer, err))
         return false;
     while (!lexer_at_end(&lexer) && !token_is_word(lexer.token, stop)) {
-        struct entry *entry = NULL;
+        struct table_name name;
+        struct entry *entry;
 
         if (lexer.token.kind != TOKEN_WORD && lexer.token.kind != TOKEN_NAME &&
-            lexer.token.kind != TOKEN_STRING)
+            lexer.token.kind != TOKEN_STRING) {
             lexer_next(&lexer);
-        else if (!script_find_table(script, &lexer, true, &entry, err))
+            continue;
+        }
+        if (!script_read_table_name(script, &lexer, &script->dump->arena, &name, err) ||
+            !check_not_a_view(script, name, err) ||
+            !catalog_find(&script->dump->catalog, name.database, name.name, true, &entry, err))
             return false;
         script->dump->catalog.changes += entry != NULL;
         if (entry && entry->feed)
@@ -146,6 +151,10 @@ bool run_delete(struct script *script, struct lexer *lexer, struct error *err)
         return false;
     if (!entry || !lexer_at_end(&bare))
         return refuse_edit(script, *lexer, "DELETE with a condition", "WHERE", err);
+    if (entry->has_rows && !script->ignores_foreign_keys &&
+        map_get(&script->dump->catalog.cascading, view_of(entry->table.name)))
+        return fail_input(err, "%s: only a server could follow this DELETE through foreign keys",
+                          entry->table.name);
     script->dump->catalog.changes++;
     script->transaction.has_changes |= entry->has_rows;
     entry->ids_lost |= entry->has_rows;

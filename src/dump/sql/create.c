@@ -68,6 +68,7 @@ static bool copy_definition(struct script *script, struct lexer *lexer, struct t
         return false;
     if (!model || model->untyped)
         return fail_input(err, "%s is to be LIKE a table that the dump has not made", table->name);
+    table->ids_by_group = model->table.ids_by_group;
     table->comment = model->table.comment;
     table->charset = model->table.charset;
     table->collation = model->table.collation;
@@ -188,12 +189,16 @@ static bool create_trigger(struct script *script, struct lexer *lexer, struct er
 /* Older dump programs put a table in a view's place until the tables that it uses exist. */
 static bool create_view(struct script *script, struct lexer *lexer, struct error *err)
 {
+    struct catalog *catalog = &script->dump->catalog;
+    struct table_name name;
     struct entry *entry;
 
     accept_phrase(lexer, "IF NOT EXISTS");
-    return script_find_table(script, lexer, false, &entry, err) &&
+    return script_read_table_name(script, lexer, &script->dump->arena, &name, err) &&
            check_no_statement_within(*lexer, err) &&
-           (!entry || entry->has_rows || catalog_drop(&script->dump->catalog, entry, err));
+           map_put(&catalog->views, view_of(name.name), catalog, err) &&
+           catalog_find(catalog, name.database, name.name, false, &entry, err) &&
+           (!entry || entry->has_rows || catalog_drop(catalog, entry, err));
 }
 
 bool run_create(struct script *script, struct lexer *lexer, struct error *err)

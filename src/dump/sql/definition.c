@@ -59,6 +59,11 @@ bool read_table_option(struct script *script, struct lexer *lexer, struct table 
         return true;
     if (accept_any(lexer, "COMMENT"))
         return read_comment(script, lexer, &table->comment, err);
+    if (accept_any(lexer, "ENGINE TYPE")) {
+        accept_symbol(lexer, '=');
+        table->ids_by_group = token_is_any(lexer->token, "MyISAM Aria");
+        return true;
+    }
     if (accept_any(lexer, "AUTO_INCREMENT")) {
         accept_symbol(lexer, '=');
         return read_count(lexer, &table->first_id, err);
@@ -85,25 +90,41 @@ bool read_key(struct script *script, struct lexer *lexer, struct table *table, c
     do {
         uint64_t prefix = 0;
 
-        /* A key on an expression cannot be checked, and is never the primary one. */
-        if (token_is_symbol(lexer->token, '(') || key.part_count == ARRAY_LEN(parts)) {
-            key.part_count = 0;
-            do
-                lexer_skip_item(lexer);
-            while (accept_symbol(lexer, ','));
-            break;
-        }
+        if (key.part_count == ARRAY_LEN(parts))
+            return fail_input(err, "a key has more than %zu parts", ARRAY_LEN(parts));
 
-        const char *column = script_read_name(script, lexer, &script->dump->arena, err);
+        /* An expression stands as a name that no column has. */
+        bool is_column = !token_is_symbol(lexer->token, '(');
+        const char *column =
+            is_column ? script_read_name(script, lexer, &script->dump->arena, err) : "";
 
-        if (!column || (accept_symbol(lexer, '(') &&
+        if (!column || (is_column && accept_symbol(lexer, '(') &&
                         !(read_count(lexer, &prefix, err) && expect_symbol(lexer, ')', err))))
             return false;
         parts[key.part_count++] = (struct key_part){column, (uint32_t)prefix};
         lexer_skip_item(lexer);
     } while (accept_symbol(lexer, ','));
-    return expect_symbol(lexer, ')', err) &&
-           (key.part_count == 0 || add_key(script, table, key, err));
+    return expect_symbol(lexer, ')', err) && add_key(script, table, key, err);
+}
+
+/* What follows the word REFERENCES. */
+static bool read_reference(struct script *script, struct lexer *lexer, struct error *err)
+{
+    struct catalog *catalog = &script->dump->catalog;
+    struct table_name parent;
+
+    if (!script_read_table_name(script, lexer, &script->dump->arena, &parent, err))
+        return false;
+    while (token_is_symbol(lexer->token, '(') ||
+           token_is_any(lexer->token, "MATCH FULL PARTIAL SIMPLE ON UPDATE DELETE RESTRICT CASCADE "
+                                      "SET NULL DEFAULT NO ACTION")) {
+        if (token_is_word(lexer->token, "DELETE") &&
+            token_is_any(lexer_peek(*lexer), "CASCADE SET") &&
+            !map_put(&catalog->cascading, view_of(parent.name), catalog, err))
+            return false;
+        lexer_skip(lexer);
+    }
+    return true;
 }
 
 bool at_constraint(struct lexer lexer)
@@ -136,6 +157,11 @@ bool read_constraint(struct script *script, struct lexer *lexer, struct table *t
         if (accept_any(lexer, "USING"))
             lexer_next(lexer);
         if (!read_key(script, lexer, table, name, primary, err))
+            return false;
+    } else if (accept_phrase(lexer, "FOREIGN KEY")) {
+        while (!lexer_at_end(lexer) && !accept_any(lexer, "REFERENCES"))
+            lexer_skip(lexer);
+        if (!read_reference(script, lexer, err))
             return false;
     }
     lexer_skip_item(lexer);
@@ -207,6 +233,8 @@ static bool read_attribute(struct script *script, struct lexer *lexer, struct ta
         return add_column_key(script, table, column, false, err);
     } else if (accept_phrase(lexer, "PRIMARY KEY") || accept_any(lexer, "KEY")) {
         return add_column_key(script, table, column, true, err);
+    } else if (accept_any(lexer, "REFERENCES")) {
+        return read_reference(script, lexer, err);
     } else if (accept_any(lexer, "AS")) {
         column->generated = true;
     } else if (accept_any(lexer, "INVISIBLE")) {
@@ -215,8 +243,7 @@ static bool read_attribute(struct script *script, struct lexer *lexer, struct ta
         column->charset = charset_binary;
     } else if (accept_any(lexer, "BINARY")) {
         column->collation = "_bin";
-    } else if (!accept_phrase(lexer, "SET DEFAULT") &&
-               !accept_phrase(lexer, "COLUMN_FORMAT DEFAULT")) {
+    } else if (!accept_phrase(lexer, "COLUMN_FORMAT DEFAULT")) {
         if (!read_charset_option(script, lexer, &column->charset, &column->collation, &found, err))
             return false;
         if (!found)

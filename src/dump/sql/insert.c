@@ -47,6 +47,8 @@ static struct entry *find_target(struct script *script, struct table_name table,
     struct catalog *catalog = &script->dump->catalog;
     struct entry *entry = NULL;
 
+    if (!check_not_a_view(script, table, err))
+        return NULL;
     if (script->database_is_hint && table.database == script->database &&
         (!catalog_find(catalog, table.database, table.name, true, &entry, err) ||
          (!entry && !catalog_find(catalog, NULL, table.name, true, &entry, err))))

@@ -75,9 +75,10 @@ static statement *statement_for(struct token word)
         {"CALL", run_program},
         {"EXECUTE IF", run_setup},
         {"BEGIN START", run_begin},
+        {"SELECT", run_select},
         {"COMMIT", run_commit},
         {"SHOW EXPLAIN DESCRIBE DESC", run_inquiry},
-        {"SAVEPOINT RELEASE SELECT DO FLUSH ANALYZE OPTIMIZE REPAIR CHECK CHECKSUM GRANT REVOKE "
+        {"SAVEPOINT RELEASE DO FLUSH ANALYZE OPTIMIZE REPAIR CHECK CHECKSUM GRANT REVOKE "
          "STOP RESET PREPARE DEALLOCATE INSTALL",
          run_harmless},
     };

@@ -73,3 +73,15 @@ bool script_find_subject(struct script *script, struct lexer *lexer, struct entr
         lexer_next(lexer);
     return script_find_table(script, lexer, true, entry, err);
 }
+
+bool check_not_a_view(struct script *script, struct table_name name, struct error *err)
+{
+    struct catalog *catalog = &script->dump->catalog;
+    struct entry *entry;
+
+    if (!map_get(&catalog->views, view_of(name.name)))
+        return true;
+    return catalog_find(catalog, name.database, name.name, true, &entry, err) &&
+           (entry ||
+            fail_input(err, "%s: only a server could change rows through a view", name.name));
+}

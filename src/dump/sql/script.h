@@ -35,6 +35,7 @@ struct script {
     struct sql_syntax syntax;
     struct cell_rules rules;
     bool charset_is_fixed; /* by a byte-order mark, which shows that the file was converted */
+    bool ignores_foreign_keys;
     const char *sql_mode;
     const char *time_zone;
     struct map variables; /* user variables, by lower-case name */
@@ -79,15 +80,17 @@ bool script_read_table_name(struct script *script, struct lexer *lexer, struct a
 /* Reads a table's name and finds it, as catalog_find() does. */
 bool script_find_table(struct script *script, struct lexer *lexer, bool loosely,
                        struct entry **entry, struct error *err);
-/* The same, loosely, for the name that follows the next ON. */
+/* Fails if a statement that changes rows names a view rather than a table. */
+bool check_not_a_view(struct script *script, struct table_name name, struct error *err);
+/* Finds, loosely, the table whose name follows the next ON. */
 bool script_find_subject(struct script *script, struct lexer *lexer, struct entry **entry,
                          struct error *err);
 
 /* Each runs a whole statement, whose first word has been read. */
 typedef bool statement(struct script *script, struct lexer *lexer, struct error *err);
 
-statement run_set, run_create, run_alter, run_drop, run_rename, run_truncate, run_delete,
-    run_update, run_use, run_begin, run_commit, run_rollback;
+statement run_set, run_select, run_create, run_alter, run_drop, run_rename, run_truncate,
+    run_delete, run_update, run_use, run_begin, run_commit, run_rollback;
 
 /* Notes the commit that most statements other than INSERT and DELETE make first. */
 void commit_implicitly(struct script *script);

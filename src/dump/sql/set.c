@@ -211,10 +211,15 @@ static bool set_charset(struct script *script, const char *name, struct error *e
     return true;
 }
 
+static bool is_off(const char *value)
+{
+    return is_listed(view_of(value), "0 OFF FALSE");
+}
+
 static void set_autocommit(struct script *script, const char *value)
 {
     struct transaction *transaction = &script->transaction;
-    bool off = is_listed(view_of(value), "0 OFF FALSE");
+    bool off = is_off(value);
 
     /* Earlier changes have committed themselves, or are committed by this. */
     if (off != transaction->no_autocommit && !(off && transaction->begun))
@@ -248,6 +253,8 @@ static bool assign(struct script *script, const struct variable *variable, const
         return assign_user_variable(script, variable, value, err);
     if (variable->is_global)
         return true;
+    if (is_named(variable, "foreign_key_checks"))
+        script->ignores_foreign_keys = is_off(value);
     if (is_named(variable, "autocommit"))
         set_autocommit(script, value);
     if ((set && value == unknown_value) || is_named(variable, "insert_id") ||
@@ -257,7 +264,9 @@ static bool assign(struct script *script, const struct variable *variable, const
     return !set || value == null_value || set(script, value, err);
 }
 
-static bool run_assignment(struct script *script, struct lexer *lexer, struct error *err)
+/* The word GLOBAL holds for the later assignments of its statement too, until SESSION. */
+static bool run_assignment(struct script *script, struct lexer *lexer, bool *global,
+                           struct error *err)
 {
     struct variable variable = {.name = "character_set_client"};
     const char *value;
@@ -269,8 +278,13 @@ static bool run_assignment(struct script *script, struct lexer *lexer, struct er
         /* Only dump programs ask for raw bytes. */
         script->landmarks.by_program |= value && strcmp(value, "binary") == 0;
     } else {
+        bool is_bare = !token_is_symbol(lexer->token, '@');
+
+        if (token_is_any(lexer->token, "GLOBAL SESSION LOCAL"))
+            *global = token_is_word(lexer->token, "GLOBAL");
         if (!read_variable(script, lexer, &variable, err))
             return false;
+        variable.is_global |= is_bare && *global;
         accept_symbol(lexer, ':');
         if (!expect_symbol(lexer, '=', err))
             return false;
@@ -284,6 +298,7 @@ static bool run_assignment(struct script *script, struct lexer *lexer, struct er
 bool run_set(struct script *script, struct lexer *lexer, struct error *err)
 {
     struct lexer scoped = *lexer;
+    bool global = false;
 
     if (!check_no_statement_within(*lexer, err))
         return false;
@@ -293,8 +308,29 @@ bool run_set(struct script *script, struct lexer *lexer, struct error *err)
     if (token_is_word(lexer->token, "STATEMENT"))
         return fail_input(err, "only a server could run SET STATEMENT");
     do {
-        if (!run_assignment(script, lexer, err))
+        if (!run_assignment(script, lexer, &global, err))
             return false;
     } while (accept_symbol(lexer, ','));
+    return true;
+}
+
+/* All that matters of a SELECT is which variables it assigns, by INTO or :=. */
+bool run_select(struct script *script, struct lexer *lexer, struct error *err)
+{
+    bool assigns = false;
+
+    if (!check_no_statement_within(*lexer, err))
+        return false;
+    while (!lexer_at_end(lexer)) {
+        struct variable variable;
+
+        assigns |= token_is_word(lexer->token, "INTO");
+        if (!token_is_symbol(lexer->token, '@'))
+            lexer_next(lexer);
+        else if (!read_variable(script, lexer, &variable, err) ||
+                 (variable.is_user && (assigns || token_is_symbol(lexer->token, ':')) &&
+                  !assign(script, &variable, unknown_value, err)))
+            return false;
+    }
     return true;
 }

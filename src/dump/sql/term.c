@@ -92,8 +92,8 @@ static bool read_as_charset(struct term term, const struct charset *charset, str
     return true;
 }
 
-/* CONVERT(x USING set) and CAST(x AS JSON). Bytes are taken to be in that set; text stays the same
- * text, unless the set is one that might lack some of it. */
+/* CONVERT(x USING set) and its spellings with CAST. Bytes are taken to be in that set; text stays
+ * the same text, unless the set is one that might lack some of it. */
 static bool read_conversion(struct term term, struct error *err)
 {
     struct literal *literal = term.literal;
@@ -103,7 +103,8 @@ static bool read_conversion(struct term term, struct error *err)
         return false;
     if (accept_phrase(term.lexer, "AS JSON")) {
         charset = charset_utf8;
-    } else if (accept_any(term.lexer, "USING")) {
+    } else if (accept_any(term.lexer, "USING") ||
+               accept_phrase(term.lexer, "AS CHAR CHARACTER SET")) {
         charset = charset_find(term.lexer->token.text);
         lexer_next(term.lexer);
     }
