@@ -5,6 +5,8 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
+/* Blocks start small, as there may be an arena for each of many databases or tables. */
+#define FIRST_BLOCK_BYTES 512
 #define BLOCK_BYTES (16 * KiB)
 
 /* Padded like a buffer, so that vector code can read what an arena holds. */
@@ -37,8 +39,11 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size, struct erro
         return NULL;
     }
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (!block || bytes > block->capacity - block->used)
-        block = add_block(arena, max_size(bytes, BLOCK_BYTES), err);
+    if (!block || bytes > block->capacity - block->used) {
+        size_t usual = block ? min_size(4 * block->capacity, BLOCK_BYTES) : FIRST_BLOCK_BYTES;
+
+        block = add_block(arena, max_size(bytes, usual), err);
+    }
     if (!block)
         return NULL;
     block->used += bytes;

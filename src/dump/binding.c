@@ -133,9 +133,6 @@ static bool plan_column(struct dump *dump, const struct entry *entry, size_t ind
     const struct column_use *use = &entry->uses[index];
     struct column column = entry->table.columns.items[index];
 
-    if (use->absent && !column.generated)
-        return fail_input(err, "the invisible column '%s' has values here, but not in earlier rows",
-                          column.name);
     if (column.auto_increment && use->field >= 0 &&
         !can_count_ids(entry, &column, &schema->fields[use->field])) {
         column.auto_increment = false;
@@ -145,38 +142,55 @@ static bool plan_column(struct dump *dump, const struct entry *entry, size_t ind
     return cell_plan_init(plan, &column, schema, use->field, &reading->rules, &dump->arena, err);
 }
 
-static struct layout *build_layout(struct dump *dump, const struct entry *entry,
-                                   const column_order *order, const bool *given,
-                                   const struct reading *reading, struct error *err)
+/* The layout of rows that have a value for every column, in order. */
+static struct layout *build_full_layout(struct dump *dump, const struct entry *entry,
+                                        const struct reading *reading, struct error *err)
 {
-    size_t columns = entry->table.columns.count;
+    size_t count = entry->table.columns.count;
     struct layout *layout = arena_allocate(&dump->arena, 1, sizeof *layout, err);
-    struct cell_plan *plans = arena_allocate(&dump->arena, columns, sizeof *plans, err);
+    struct cell_plan *plans = arena_allocate(&dump->arena, count, sizeof *plans, err);
 
     if (!layout || !plans)
         return NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!plan_column(dump, entry, i, reading, &plans[i], err))
+            return NULL;
     *layout = (struct layout){
         .reading = *reading,
         .feed = entry->feed,
         .table = entry->table.name,
         .first_id = entry->table.first_id,
         .cells = plans,
-        .cell_count = order->count,
-        .fills = plans + order->count,
+        .cell_count = count,
+        .columns = plans,
     };
-    for (size_t i = 0; i < order->count; i++)
-        if (!plan_column(dump, entry, order->items[i], reading, &layout->cells[i], err))
-            return NULL;
-    for (size_t i = 0; i < columns; i++)
-        if (!given[i] && entry->uses[i].field >= 0 &&
-            !plan_column(dump, entry, i, reading, &layout->fills[layout->fill_count++], err))
-            return NULL;
     return layout;
 }
 
-/* All that a layout depends on. It is listed by member because padding may hold anything. */
-static void describe(const struct entry *entry, const column_order *order,
-                     const struct reading *reading, struct buffer *key)
+/* Programs that leave out NULLs have another list for nearly each row, so this takes little. */
+static struct layout *rearrange(struct dump *dump, const struct layout *full,
+                                const column_order *order, const bool *given, struct error *err)
+{
+    struct layout *layout = arena_copy(&dump->arena, full, 1, sizeof *full, err);
+    struct cell_plan *cells = arena_allocate(&dump->arena, order->count, sizeof *cells, err);
+    uint16_t *fills =
+        arena_allocate(&dump->arena, full->cell_count - order->count, sizeof *fills, err);
+
+    if (!layout || !cells || !fills)
+        return NULL;
+    layout->cells = cells;
+    layout->cell_count = order->count;
+    layout->fills = fills;
+    for (size_t i = 0; i < order->count; i++)
+        cells[i] = full->columns[order->items[i]];
+    for (size_t i = 0; i < full->cell_count; i++)
+        if (!given[i] && full->columns[i].field)
+            fills[layout->fill_count++] = (uint16_t)i;
+    return layout;
+}
+
+/* All that a full layout depends on. It is listed by member because padding may hold anything. */
+static void describe(const struct entry *entry, const struct reading *reading, struct buffer *key)
 {
     const struct cell_rules *rules = &reading->rules;
     const uintptr_t parts[] = {
@@ -195,27 +209,58 @@ static void describe(const struct entry *entry, const column_order *order,
     };
 
     buffer_append(key, parts, sizeof parts);
-    buffer_append(key, order->items, order->count * sizeof *order->items);
 }
 
-static bool find_layout(struct dump *dump, const struct entry *entry, const column_order *order,
-                        const bool *given, const struct reading *reading,
-                        const struct layout **found, struct error *err)
+static bool is_in_full(const struct table *table, const column_order *order)
 {
-    struct buffer key = {0};
+    for (size_t i = 0; i < order->count; i++)
+        if (order->items[i] != i)
+            return false;
+    return order->count == table->columns.count;
+}
 
-    describe(entry, order, reading, &key);
+/* Layouts are kept by their description, followed by their order unless they are full. */
+static const struct layout *find_layout(struct dump *dump, const struct entry *entry,
+                                        const column_order *order, const bool *given,
+                                        const struct reading *reading, struct buffer *key,
+                                        struct error *err)
+{
+    describe(entry, reading, key);
+    if (!buffer_check(key, err))
+        return NULL;
 
-    bool ok = buffer_check(&key, err);
-    struct layout *layout = ok ? map_get(&dump->layouts, buffer_view(&key)) : NULL;
+    struct layout *full = map_get(&dump->layouts, buffer_view(key));
 
-    if (ok && !layout) {
-        layout = build_layout(dump, entry, order, given, reading, err);
-        ok = layout && map_put(&dump->layouts, buffer_view(&key), layout, err);
+    if (!full && !((full = build_full_layout(dump, entry, reading, err)) &&
+                   map_put(&dump->layouts, buffer_view(key), full, err)))
+        return NULL;
+    if (is_in_full(&entry->table, order))
+        return full;
+    buffer_append(key, &order->count, sizeof order->count);
+    buffer_append(key, order->items, order->count * sizeof *order->items);
+    if (!buffer_check(key, err))
+        return NULL;
+
+    struct layout *layout = map_get(&dump->layouts, buffer_view(key));
+
+    if (!layout && !((layout = rearrange(dump, full, order, given, err)) &&
+                     map_put(&dump->layouts, buffer_view(key), layout, err)))
+        return NULL;
+    return layout;
+}
+
+static bool check_none_absent(const struct entry *entry, const column_order *order,
+                              struct error *err)
+{
+    LIST_EACH (index, *order) {
+        const struct column *column = &entry->table.columns.items[*index];
+
+        if (entry->uses[*index].absent && !column->generated)
+            return fail_input(err,
+                              "the invisible column '%s' has values here, but not in earlier rows",
+                              column->name);
     }
-    buffer_reset(&key);
-    *found = layout;
-    return ok;
+    return true;
 }
 
 static bool open_feed(struct dump *dump, struct entry *entry, const column_order *order,
@@ -238,14 +283,17 @@ static bool bind(struct dump *dump, struct entry *entry, struct row_shape shape,
 {
     const struct table *table = &entry->table;
     column_order order = {0};
+    struct buffer key = {0};
     bool *given = allocate(table->columns.count, sizeof *given, err);
     bool ok = given &&
               (shape.names ? order_by_names(entry, shape, &order, err)
                            : order_by_position(table, shape.count, &order, err)) &&
               mark_given(table, &order, given, err) &&
               (entry->feed || open_feed(dump, entry, &order, shape, err)) &&
-              find_layout(dump, entry, &order, given, reading, layout, err);
+              check_none_absent(entry, &order, err) &&
+              (*layout = find_layout(dump, entry, &order, given, reading, &key, err));
 
+    buffer_reset(&key);
     free(given);
     LIST_RESET(order);
     return ok;

@@ -17,12 +17,18 @@ static bool make_full_key(struct catalog *catalog, const char *database, const c
     return buffer_check(&catalog->key, err);
 }
 
-static bool make_folded_key(struct catalog *catalog, const char *name, struct error *err)
+/* A NULL database stands for any, and "" for none. */
+static bool make_folded_key(struct catalog *catalog, const char *database, const char *name,
+                            struct error *err)
 {
-    catalog->key.len = 0;
-    for (; *name; name++)
-        buffer_append_byte(&catalog->key, to_lower(*name));
-    return buffer_check(&catalog->key, err);
+    struct buffer *key = &catalog->key;
+
+    if (!make_full_key(catalog, database, name, err))
+        return false;
+    for (size_t i = 0; i < key->len; i++)
+        key->data[i] = to_lower(key->data[i]);
+    buffer_append(key, "", !database);
+    return buffer_check(key, err);
 }
 
 static bool loosely_matches(const struct entry *entry, const char *database, const char *name)
@@ -30,18 +36,13 @@ static bool loosely_matches(const struct entry *entry, const char *database, con
     const struct table *table = &entry->table;
 
     return !entry->dropped && view_is(view_of(table->name), name) &&
-           (!database || !table->database || view_is(view_of(table->database), database));
+           (!database || view_is(view_of(table->database ? table->database : ""), database));
 }
 
-bool catalog_find(struct catalog *catalog, const char *database, const char *name, bool loosely,
-                  struct entry **entry, struct error *err)
+static bool find_namesake(struct catalog *catalog, const char *database, const char *name,
+                          struct entry **entry, struct error *err)
 {
-    if (!make_full_key(catalog, database, name, err))
-        return false;
-    *entry = map_get(&catalog->by_full_name, buffer_view(&catalog->key));
-    if (*entry || !loosely)
-        return true;
-    if (!make_folded_key(catalog, name, err))
+    if (!make_folded_key(catalog, database, name, err))
         return false;
     for (const struct link *n = map_get(&catalog->by_folded_name, buffer_view(&catalog->key)); n;
          n = n->next) {
@@ -52,6 +53,18 @@ bool catalog_find(struct catalog *catalog, const char *database, const char *nam
         *entry = n->entry;
     }
     return true;
+}
+
+bool catalog_find(struct catalog *catalog, const char *database, const char *name, bool loosely,
+                  struct entry **entry, struct error *err)
+{
+    if (!make_full_key(catalog, database, name, err))
+        return false;
+    *entry = map_get(&catalog->by_full_name, buffer_view(&catalog->key));
+    if (*entry || !loosely)
+        return true;
+    return find_namesake(catalog, database, name, entry, err) &&
+           (!database || find_namesake(catalog, "", name, entry, err));
 }
 
 static bool set_name(struct catalog *catalog, const struct table *table, struct entry *value,
@@ -69,6 +82,20 @@ static bool prepend(struct catalog *catalog, struct link **list, struct entry *e
     return *list != NULL;
 }
 
+static bool list_namesake(struct catalog *catalog, const char *database, struct entry *entry,
+                          struct error *err)
+{
+    if (!make_folded_key(catalog, database, entry->table.name, err))
+        return false;
+
+    struct link *namesakes = map_get(&catalog->by_folded_name, buffer_view(&catalog->key));
+
+    while (namesakes && namesakes->entry->dropped)
+        namesakes = namesakes->next;
+    return prepend(catalog, &namesakes, entry, err) &&
+           map_put(&catalog->by_folded_name, buffer_view(&catalog->key), namesakes, err);
+}
+
 static bool list_name(struct catalog *catalog, struct entry *entry, struct error *err)
 {
     const struct table *table = &entry->table;
@@ -79,15 +106,8 @@ static bool list_name(struct catalog *catalog, struct entry *entry, struct error
         if (!database || !prepend(catalog, &database->tables, entry, err))
             return false;
     }
-    if (!set_name(catalog, table, entry, err) || !make_folded_key(catalog, table->name, err))
-        return false;
-
-    struct link *namesakes = map_get(&catalog->by_folded_name, buffer_view(&catalog->key));
-
-    while (namesakes && namesakes->entry->dropped)
-        namesakes = namesakes->next;
-    return prepend(catalog, &namesakes, entry, err) &&
-           map_put(&catalog->by_folded_name, buffer_view(&catalog->key), namesakes, err);
+    return set_name(catalog, table, entry, err) && list_namesake(catalog, NULL, entry, err) &&
+           list_namesake(catalog, table->database ? table->database : "", entry, err);
 }
 
 struct entry *catalog_add(struct catalog *catalog, struct table *table, struct error *err)

@@ -4,9 +4,12 @@ bool layout_fill_defaults(const struct layout *layout, struct filler *filler, st
 {
     static const struct literal nothing = {.kind = LITERAL_DEFAULT};
 
-    for (size_t i = 0; i < layout->fill_count; i++)
-        if (!cell_put(&layout->fills[i], filler, &nothing, err))
-            return layout_fail_at(layout, &layout->fills[i], err);
+    for (size_t i = 0; i < layout->fill_count; i++) {
+        const struct cell_plan *cell = &layout->columns[layout->fills[i]];
+
+        if (!cell_put(cell, filler, &nothing, err))
+            return layout_fail_at(layout, cell, err);
+    }
     return true;
 }
 

@@ -26,7 +26,8 @@ struct layout {
     uint64_t first_id;       /* the least that AUTO_INCREMENT gives */
     struct cell_plan *cells; /* one for each value in a row */
     size_t cell_count;
-    struct cell_plan *fills; /* the fields that the rows leave to their defaults */
+    const struct cell_plan *columns; /* one for each of the table's, shared with other layouts */
+    uint16_t *fills;                 /* those that the rows leave to their defaults */
     size_t fill_count;
 };
 
