@@ -132,7 +132,8 @@ def test_a_value_that_does_not_fit_is_refused_with_its_place(program, kind, lite
         ),
         ("INSERT INTO t (id, row_start) VALUES (1, 2);", "--dump-history"),
         (
-            "REPLACE t VALUES (1,'a'); ALTER TABLE t DROP PRIMARY KEY, ADD UNIQUE (s); REPLACE t VALUES (2,'a');",
+            "REPLACE t VALUES (1,'a'); ALTER TABLE t DROP PRIMARY KEY, ADD UNIQUE (s);"
+            "REPLACE t VALUES (2,'a');",
             "after a key was added",
         ),
         (
@@ -242,6 +243,12 @@ def test_ids_are_generated_only_where_servers_agree(program, padding):
     assert output.rows()[padding:] == [(5,), (6,), (9,), (10,)]
     for mixed in (f"(NULL),{given}(5)", f"(5),{given}(NULL)"):
         assert "t.id: servers differ" in program.refuse(stdin=f"{table} INSERT t VALUES {mixed}; {more}")
+
+
+def test_each_statement_may_list_other_columns(program):
+    table = "CREATE TABLE t (a INT DEFAULT 1, b INT DEFAULT 2, c INT DEFAULT 3);"
+    inserts = "INSERT t (c, b, a) VALUES (4,5,6); INSERT t (b) VALUES (7); INSERT t (a, b) VALUES (8,9);"
+    assert program.convert(stdin=table + inserts).rows() == [(6, 5, 4), (1, 7, 3), (8, 9, 3)]
 
 
 def test_use_outranks_the_comment_that_names_a_database(program):

@@ -103,6 +103,7 @@ def test_the_fast_path_agrees_with_libxml2(program):
         (document(row(1, "") + "stray" + row(2, "")), "'stray' stands outside any field"),
         (document("").replace(b"<mysqldump", b'<!DOCTYPE x [<!ENTITY e "e">]><mysqldump'), "DOCTYPE"),
         (document("").replace(b"<table_data", b"<a>" * 300 + b"<table_data"), "more than 256 deep"),
+        (document(row(1, "a\nb")).replace(b"\n", b"\r"), "CR alone"),
         (b'<?xml version="1.0"?><resultset></resultset>', "<resultset>"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -155,7 +155,11 @@ static bool read_tag(struct document *document, struct markup piece, struct erro
 static bool read_declaration(struct document *document, struct view text, struct error *err)
 {
     const char *found = memmem(text.data, text.len, "encoding=", strlen("encoding="));
+    struct view rest = view_between(view_end(text), document->window->end);
 
+    if (rest.len >= 2 && rest.data[0] == '\r' && rest.data[1] == '<')
+        return fail_input(err,
+                          "lines end in CR alone, which values may hold too; change them to LF");
     if (!found || document->charset_is_fixed)
         return true;
 
