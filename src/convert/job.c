@@ -3,12 +3,14 @@
 /* Rows can be far smaller in a dump than in a batch, as when most columns take their defaults. */
 #define MOST_BATCH_ROWS 65536
 #define MOST_BATCH_CELLS (2 * MiB)
+#define LEAST_BATCH_ROWS 1024
 
 static size_t batch_capacity(const struct frame *frame)
 {
-    size_t by_cells = MOST_BATCH_CELLS / frame->feed->schema->count_with_hidden;
+    size_t fields = frame->feed->schema->count_with_hidden;
+    size_t likely = max_size(frame->bytes.len / fields, LEAST_BATCH_ROWS);
 
-    return min_size(min_size(by_cells, MOST_BATCH_ROWS), frame->bytes.len);
+    return min_size(min_size(MOST_BATCH_CELLS / fields, MOST_BATCH_ROWS), likely);
 }
 
 static bool make_parcel(const struct frame *frame, struct workbench *bench, struct parcel *parcel,

@@ -112,7 +112,8 @@ bool feed_open(struct dump *dump, struct entry *entry, const bool *given, struct
     entry->feed = feed;
     entry->known_keys = entry->table.keys.count;
     warn_of_table(dump, entry);
-    return true;
+    /* Most dumps are now done with the tables before, whose rows are still in the cache. */
+    return framer_flush(&dump->framer, err);
 }
 
 bool feed_final_schema(struct dump *dump, struct entry *entry, const struct schema **schema,

@@ -8,6 +8,7 @@ libdump2bq_a_SOURCES += \
 	src/dump/framer.c src/dump/framer.h \
 	src/dump/layout.c src/dump/layout.h \
 	src/dump/options.h \
+	src/dump/parser_template.h \
 	src/dump/read.c src/dump/read.h \
 	src/dump/sieve.c src/dump/sieve.h \
 	src/dump/sql/alter.c \
@@ -25,7 +26,6 @@ libdump2bq_a_SOURCES += \
 	src/dump/sql/row_scan.c src/dump/sql/row_scan.h \
 	src/dump/sql/row_scan_template.h \
 	src/dump/sql/rows.c src/dump/sql/rows.h \
-	src/dump/sql/rows_template.h \
 	src/dump/sql/script.c src/dump/sql/script.h \
 	src/dump/sql/set.c \
 	src/dump/sql/syntax.h \

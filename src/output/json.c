@@ -9,6 +9,9 @@ json_t *json_text(const char *text)
 
     if (!text)
         return json_null();
+    string = json_string(text);
+    if (string)
+        return string;
     for (size_t left = strlen(text); left > 0;) {
         uint32_t code;
         size_t len = utf8_decode(text, left, &code);
@@ -60,5 +63,33 @@ bool json_finish(json_t *document, struct buffer *out, struct error *err)
 
     json_decref(document);
     buffer_append_byte(out, '\n');
+    return ok ? buffer_check(out, err) : fail_memory(err);
+}
+
+/* Jansson writes each line break by itself, and none within a string. */
+static int append_indented(const char *text, size_t len, void *out)
+{
+    buffer_append(out, text, len);
+    if (len == 1 && *text == '\n')
+        buffer_append_string(out, "    ");
+    return 0;
+}
+
+bool json_finish_with_array(json_t *object, const char *key, size_t count, json_item_maker *make,
+                            const void *context, struct buffer *out, struct error *err)
+{
+    bool ok = true;
+
+    if (!json_finish(json_with(object, key, json_array()), out, err))
+        return false;
+    out->len -= strlen("]\n}\n");
+    for (size_t i = 0; ok && i < count; i++) {
+        json_t *item = make(context, i);
+
+        buffer_append_string(out, i > 0 ? ",\n    " : "\n    ");
+        ok = item && json_dump_callback(item, append_indented, out, JSON_INDENT(2)) == 0;
+        json_decref(item);
+    }
+    buffer_append_string(out, count > 0 ? "\n  ]\n}\n" : "]\n}\n");
     return ok ? buffer_check(out, err) : fail_memory(err);
 }

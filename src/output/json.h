@@ -15,5 +15,13 @@ json_t *json_pushed(json_t *array, json_t *value);
 /* Leaves the member out if `text` is NULL. */
 json_t *json_with_text(json_t *object, const char *key, const char *text);
 
+/* Makes the item at `index`. */
+typedef json_t *json_item_maker(const void *context, size_t index);
+
+/* json_finish() for an object with a last member that is a long array. Its items are made one at a
+ * time, since a tree takes ten times the memory of its text. */
+bool json_finish_with_array(json_t *object, const char *key, size_t count, json_item_maker *make,
+                            const void *context, struct buffer *out, struct error *err);
+
 /* Appends the document, indented and with a final newline. */
 bool json_finish(json_t *document, struct buffer *out, struct error *err);

@@ -72,8 +72,9 @@ static json_t *increment_json(const struct increment *increment)
     return json_with(json, "overlaps", json_boolean(increment->overlaps));
 }
 
-static json_t *table_json(const struct manifest_table *table)
+static json_t *table_json(const void *tables, size_t index)
 {
+    const struct manifest_table *table = (const struct manifest_table *)tables + index;
     json_t *json = json_with(json_object(), "database", json_text(table->database));
     json_t *columns = json_array(), *shards = json_array();
 
@@ -127,7 +128,7 @@ static json_t *input_json(const struct manifest_input *input)
 bool manifest_format(const struct manifest *manifest, struct buffer *out, struct error *err)
 {
     json_t *json = json_with(json_object(), "format_version", json_count(MANIFEST_VERSION));
-    json_t *inputs = json_array(), *tables = json_array(), *files = json_array();
+    json_t *inputs = json_array(), *files = json_array();
 
     json = json_with_text(json, "tool", PACKAGE_STRING);
     json = json_with(json, "complete", json_boolean(manifest->complete));
@@ -143,12 +144,12 @@ bool manifest_format(const struct manifest *manifest, struct buffer *out, struct
         json = json_with(json, "parts", part_json(&manifest->part));
     LIST_EACH (input, manifest->inputs)
         inputs = json_pushed(inputs, input_json(input));
-    LIST_EACH (table, manifest->tables)
-        tables = json_pushed(tables, table_json(table));
+
     LIST_EACH (file, manifest->files)
         files = json_pushed(files, file_json(file->path, NULL, file->bytes, file->crc32c));
-    json = json_with(json_with(json, "inputs", inputs), "tables", tables);
-    return json_finish(json_with(json, "files", files), out, err);
+    json = json_with(json_with(json, "inputs", inputs), "files", files);
+    return json_finish_with_array(json, "tables", manifest->tables.count, table_json,
+                                  manifest->tables.items, out, err);
 }
 
 bool manifest_each_file(const struct manifest *manifest, file_visitor *visit, void *context,

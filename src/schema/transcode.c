@@ -64,6 +64,9 @@ static bool look_up(struct transcoder *transcoder, const struct charset_rules *r
     char *from = (char *)bytes.data, *to = (char *)code;
     size_t room = sizeof *code;
 
+    *code = (uint8_t)bytes.data[0];
+    if (*code < 0x80 && !rules->replaces_ascii)
+        return true;
     *code = deviant_code(rules, bytes);
     if (*code == NO_CHARACTER)
         *code = UINT32_MAX;
@@ -141,30 +144,40 @@ static inline size_t copy_ascii(char *to, const char *from, size_t len)
     return len;
 }
 
-static char *from_legacy(struct transcoder *transcoder, const struct charset_rules *rules,
-                         struct view text, char *to, bool *valid, struct error *err)
+static inline char *put_character(struct transcoder *transcoder, const struct charset_rules *rules,
+                                  struct view bytes, char *to, bool *valid, struct error *err)
 {
     _Atomic uint32_t *table = known[rules - charset_rules];
-    const bool single = rules->charset.kind == CHARSET_SINGLE_BYTE;
-    const uint8_t ascii_end = rules->replaces_ascii ? 0 : 0x80;
+    _Atomic uint32_t *slot = bytes.len < 4 ? &table[known_index(bytes.data, bytes.len)] : NULL;
+    uint32_t packed = slot ? atomic_load_explicit(slot, memory_order_relaxed) : 0;
+
+    if (UNLIKELY(packed == 0 || packed == PACKED_NO_CHARACTER))
+        return put_new(transcoder, rules, bytes, slot, to, valid, err);
+    store_u32(to, packed);
+    return to + PACKED_LEN(packed);
+}
+
+/* ASCII goes through the table too: among accented letters, a branch for it would be a guess. */
+static char *from_single_byte(struct transcoder *transcoder, const struct charset_rules *rules,
+                              struct view text, char *to, bool *valid, struct error *err)
+{
+    for (size_t at = 0; to && at < text.len; at++)
+        to = put_character(transcoder, rules, (struct view){text.data + at, 1}, to, valid, err);
+    return to;
+}
+
+static char *from_multi_byte(struct transcoder *transcoder, const struct charset_rules *rules,
+                             struct view text, char *to, bool *valid, struct error *err)
+{
     size_t len;
 
     for (const char *at = text.data, *end = view_end(text); to && at < end; at += len) {
-        if ((uint8_t)*at < ascii_end) {
+        if ((uint8_t)*at < 0x80 && !rules->replaces_ascii) {
             len = copy_ascii(to, at, (size_t)(end - at));
             to += len;
-            continue;
-        }
-        len = single ? 1 : sequence_len(rules, at, (size_t)(end - at));
-
-        _Atomic uint32_t *slot = len < 4 ? &table[known_index(at, len)] : NULL;
-        uint32_t packed = slot ? atomic_load_explicit(slot, memory_order_relaxed) : 0;
-
-        if (UNLIKELY(packed == 0 || packed == PACKED_NO_CHARACTER)) {
-            to = put_new(transcoder, rules, (struct view){at, len}, slot, to, valid, err);
         } else {
-            store_u32(to, packed);
-            to += PACKED_LEN(packed);
+            len = sequence_len(rules, at, (size_t)(end - at));
+            to = put_character(transcoder, rules, (struct view){at, len}, to, valid, err);
         }
     }
     return to;
@@ -223,8 +236,10 @@ bool transcode(struct transcoder *transcoder, const struct charset *charset, str
         to = from_utf8(text, to, valid);
     else if (charset->kind == CHARSET_WIDE)
         to = from_wide(charset, text, to, valid);
+    else if (charset->kind == CHARSET_SINGLE_BYTE)
+        to = from_single_byte(transcoder, charset_rules_of(charset), text, to, valid, err);
     else
-        to = from_legacy(transcoder, charset_rules_of(charset), text, to, valid, err);
+        to = from_multi_byte(transcoder, charset_rules_of(charset), text, to, valid, err);
     if (to)
         buffer_commit(out, to);
     return to != NULL;

@@ -80,30 +80,46 @@ void batch_reset(struct batch *batch)
     *batch = (struct batch){0};
 }
 
-static void keep_values(struct vector *vector, size_t size, const uint8_t *keep, size_t rows)
+/* Without a branch, since which rows stay is anybody's guess. */
+static ALWAYS_INLINE void keep_values(struct vector *vector, size_t size, const uint8_t *keep,
+                                      size_t rows)
 {
-    char *start = size ? (char *)vector->integers : vector->strings.data, *to = start;
-    const char *from = start;
-    size_t kept_rows = 0;
+    char *values = (char *)vector->integers;
+    size_t from = 0, to = 0;
 
-    vector->count = 0;
     for (size_t row = 0; row < rows; row++) {
-        uint8_t present = vector->present[row];
-        size_t len = !present ? 0 : size ? size : STRING_HEADER + load_u32(from);
+        memmove(values + to * size, values + from * size, size);
+        to += vector->present[row] & keep[row];
+        from += vector->present[row];
+    }
+    vector->count = to;
+}
 
-        vector->present[row] = 1;
-        if (keep[row])
-            vector->present[kept_rows++] = present;
-        if (!present)
-            continue;
-        if (keep[row]) {
-            to = (char *)memmove(to, from, len) + len;
+static void keep_strings(struct vector *vector, const uint8_t *keep, size_t rows)
+{
+    const char *from = vector->strings.data;
+
+    vector->count = vector->strings.len = 0;
+    for (size_t row = 0; row < rows; row++) {
+        size_t len = vector->present[row] ? STRING_HEADER + next_string(&from).len : 0;
+
+        if (len > 0 && keep[row]) {
+            memmove(vector->strings.data + vector->strings.len, from - len, len);
+            vector->strings.len += len;
             vector->count++;
         }
-        from += len;
     }
-    if (size == 0)
-        vector->strings.len = (size_t)(to - start);
+}
+
+static void keep_flags(uint8_t *present, const uint8_t *keep, size_t rows)
+{
+    size_t kept = 0;
+
+    for (size_t row = 0; row < rows; row++) {
+        present[kept] = present[row];
+        kept += keep[row];
+    }
+    memset(present + kept, 1, rows - kept);
 }
 
 static void keep_repairs(struct batch *batch, const uint8_t *keep)
@@ -130,13 +146,17 @@ void batch_keep(struct batch *batch, const uint8_t *keep)
         return;
     for (size_t i = 0; i < batch->vector_count; i++) {
         struct vector *vector = &batch->vectors[i];
+        enum storage storage = batch->schema->fields[i].storage;
 
-        if (kept > 0) {
-            keep_values(vector, value_size(batch->schema->fields[i].storage), keep, batch->rows);
-        } else {
-            memset(vector->present, 1, batch->rows);
+        if (kept == 0)
             vector->count = vector->strings.len = 0;
-        }
+        else if (storage == STORAGE_STRING)
+            keep_strings(vector, keep, batch->rows);
+        else if (storage == STORAGE_WIDE)
+            keep_values(vector, sizeof(struct wide), keep, batch->rows);
+        else
+            keep_values(vector, sizeof(int64_t), keep, batch->rows);
+        keep_flags(vector->present, keep, batch->rows);
     }
     keep_repairs(batch, keep);
     batch->rows = kept;

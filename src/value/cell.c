@@ -1,6 +1,7 @@
 #include "value/datum.h"
 
 #include "base/scan.h"
+#include "value/numeral.h"
 #include "value/quick.h"
 
 static coercion *const coercions[] = {
@@ -155,6 +156,17 @@ bool cell_put(const struct cell_plan *plan, struct filler *filler, const struct 
         return false;
     return (plan->counts_ids ? coerce_id : coerce)(plan, filler, &value, &datum, err) &&
            datum_store(plan, filler, &datum, err);
+}
+
+bool quick_wide_decimal(const struct cell_plan *plan, struct vector *vector, struct view text)
+{
+    const struct mysql_type *type = &plan->column.type;
+    struct numeral numeral;
+
+    return plan->field->storage == STORAGE_WIDE && numeral_parse(text, &numeral) &&
+           !(numeral.negative && type->is_unsigned) &&
+           numeral_scale(&numeral, type->length, type->scale, &vector->wides[vector->count]) ==
+               SCALED_EXACTLY;
 }
 
 static bool stands_as_it_is(const struct cell_plan *plan, struct view text)

@@ -33,10 +33,10 @@ static struct view take_digits(const char **at, const char *end)
 {
     const char *start = *at;
 
-    while (end - *at >= 8 && !non_digits(load_u64(*at)))
-        *at += 8;
-    while (*at < end && is_digit(**at))
-        ++*at;
+    for (uint64_t others = 0; !others && *at < end;) {
+        others = non_digits(load_u64(*at));
+        *at += min_size(others ? (size_t)__builtin_ctzll(others) / 8 : 8, (size_t)(end - *at));
+    }
     return view_between(start, *at);
 }
 
@@ -84,13 +84,21 @@ static char digit_at(const struct numeral *numeral, size_t index)
                                       : numeral->fraction.data[index - numeral->whole.len];
 }
 
+static uint64_t up_to_eight_digits(const char *digits, size_t count)
+{
+    return eight_digits((load_u64(digits) & EACH_BYTE(0x0F)) << (64 - 8 * count));
+}
+
 static void append_digits(struct wide *wide, struct view digits)
 {
-    for (size_t at = 0; at < digits.len; at += 8) {
-        size_t count = min_size(digits.len - at, 8);
-        uint64_t values = (load_u64(digits.data + at) ^ EACH_BYTE('0')) << (64 - 8 * count);
+    for (size_t at = 0; at < digits.len; at += 16) {
+        size_t count = min_size(digits.len - at, 16);
+        uint64_t value = up_to_eight_digits(digits.data + at, min_size(count, 8));
 
-        wide_multiply_add(wide, powers_of_ten[count], eight_digits(values));
+        if (count > 8)
+            value = value * powers_of_ten[count - 8] +
+                    up_to_eight_digits(digits.data + at + 8, count - 8);
+        wide_multiply_add(wide, powers_of_ten[count], value);
     }
 }
 

@@ -50,6 +50,9 @@ static ALWAYS_INLINE const char *quick_integer(const struct cell_plan *plan, str
                                   : quick_magnitude(plan, vector, text, false);
 }
 
+/* Of more digits than an int64_t has. Not inline, as it is seldom needed. */
+bool quick_wide_decimal(const struct cell_plan *plan, struct vector *vector, struct view text);
+
 /* With exactly the column's scale. */
 static ALWAYS_INLINE const char *quick_decimal(const struct cell_plan *plan, struct vector *vector,
                                                const char *text)
@@ -63,8 +66,10 @@ static ALWAYS_INLINE const char *quick_decimal(const struct cell_plan *plan, str
 
     const char *end = read_digits(point + 1, &magnitude);
 
-    if (UNLIKELY(end - point - 1 != plan->field->scale || end - digits > 19))
+    if (UNLIKELY(end - point - 1 != plan->field->scale))
         return NULL;
+    if (UNLIKELY(end - digits > 19))
+        return quick_wide_decimal(plan, vector, view_between(text, end)) ? end : NULL;
     return quick_scaled(plan, vector, magnitude, negative, end);
 }
 

@@ -31,7 +31,7 @@ def write_gzip(path, size):
 
 
 DUMPS = {
-    "orders.sql": partial(w.write_sql, w.ORDERS),
+    "orders.sql": partial(w.write_sql, w.NEW_ORDERS),
     "links.sql": partial(w.write_sql, w.LINKS),
     "posts.sql": partial(w.write_sql, w.POSTS),
     "orders.xml": partial(w.write_xml, w.ORDERS),

@@ -1,15 +1,16 @@
 """Seeded dumps for the benchmark. Each writer fills a file or folder with about `size` bytes.
 
-A block of some 20 MB of distinct rows is repeated with fresh ids. That is quick to generate, and
-the repeats lie too far apart for any compressor here to notice.
+To be quick, most repeat a block of 20 MB of rows with fresh ids, which is too far apart for dump2bq
+to notice. ClickHouse's dictionaries would, so in the dumps that it is given every row is new.
 """
 
 import itertools
+import math
 import random
 import time
 from dataclasses import dataclass
 
-BLOCK_BYTES = 20_000_000
+
 STATEMENT_BYTES = 1_046_528  # mysqldump's default --net-buffer-length
 SQL_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\r": "\\r", "\0": "\\0"})
 TEXT_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\\t", "\n": "\\\n"})
@@ -87,6 +88,7 @@ class Table:
     row: object
     draw: object = Draw
     charset: str = "utf8mb4"
+    block: float = 20e6
 
     def columns(self):
         return [("id", "bigint NOT NULL")] + [(f"column_{n}", kind) for n, kind in enumerate(self.types, 2)]
@@ -100,7 +102,7 @@ class Table:
         for n in itertools.count():
             if total >= size:
                 return
-            if total < BLOCK_BYTES:
+            if total < self.block:
                 block.append(spell(self.row(draw, n)))
             total += len(block[n % len(block)].encode(errors="replace")) + 10
             yield n + 1, block[n % len(block)]
@@ -119,8 +121,9 @@ POST_TYPES = [*required("int", "datetime", "text", "longtext"), "json"]
 CJK = [chr(code) for code in range(0x4E00, 0x5600)]
 
 ORDERS = Table(ORDER_TYPES, order)
-LINKS = Table(required("int", "varchar(255)", "bigint"), link)
-POSTS = Table(POST_TYPES, post)
+NEW_ORDERS = Table(ORDER_TYPES, order, block=math.inf)
+LINKS = Table(required("int", "varchar(255)", "bigint"), link, block=math.inf)
+POSTS = Table(POST_TYPES, post, block=math.inf)
 WIDE = Table(["int", "varchar(40)", "date"] * 133, wide)
 HEX_BLOBS = Table(["blob"], lambda draw, n: (Bare("0x00" + blob(draw, n).hex().upper()),))
 RAW_BLOBS = Table(["blob"], lambda draw, n: (blob(draw, n).decode("latin1"),), charset="latin1")

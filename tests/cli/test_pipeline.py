@@ -68,6 +68,7 @@ def usual_values(rng):
     return [
         sign + digits[:length],
         str(rng.getrandbits(rng.choice([8, 63, 64]))),
+        f"{sign}{digits[: length + 5]}.{digits[:9]}",
         f"{sign}{digits[: length % 12 + 1]}.{digits[: rng.choice([2, 3, 3, 4])]}",
         rng.choice(
             [repr(rng.gauss(0, 10.0 ** rng.randint(-300, 300))), f"{sign}0.000{digits[: length + 5]}"]
@@ -83,7 +84,8 @@ def usual_values(rng):
 def test_short_cuts_agree_with_the_general_parser(program):
     rng = random.Random(3)
     rows = [usual_values(rng) for _ in range(5000)]
-    head = """SET time_zone = '+05:30'; CREATE TABLE t (a BIGINT, b BIGINT UNSIGNED, c DECIMAL(16,3), d DOUBLE,
+    head = """SET time_zone = '+05:30'; CREATE TABLE t (a BIGINT, b BIGINT UNSIGNED, w DECIMAL(32,9),
+        c DECIMAL(16,3), d DOUBLE,
         e DATE, f DATETIME(4), g TIMESTAMP NULL, h ENUM('a','a long label'), i CHAR(3)); INSERT t VALUES """
     quick, general = (
         program.convert(stdin=head + ",".join(f"({(space + ',').join(row)}{space})" for row in rows))

@@ -293,7 +293,7 @@ static ALWAYS_INLINE bool parse_rows(const struct layout *layout, struct view *r
     return at != NULL;
 }
 
-#define VEC_TEMPLATE "dump/sql/rows_template.h"
+#define VEC_TEMPLATE "dump/parser_template.h"
 #include "base/vec_each.h"
 
 bool sql_parse_rows(const struct layout *layout, struct view *rows, struct filler *filler,

@@ -2,8 +2,8 @@
  * is read straight into the column's vector. Anything else goes through text_read_field(). */
 #include "dump/text/rows.h"
 
+#include "base/copy.h"
 #include "base/encoding.h"
-#include "base/scan.h"
 #include "dump/text/field.h"
 #include "value/quick.h"
 
@@ -57,33 +57,37 @@ static ALWAYS_INLINE const char *read_fixed(struct row_reader *r, enum step step
     return end;
 }
 
-static ALWAYS_INLINE bool is_plain_word(struct view word, struct marks marks)
+/* A label has no control characters, so only a printable separator could be hidden in one. */
+static ALWAYS_INLINE bool is_plain_label(struct view label, struct marks marks)
 {
-    return !view_equal(word, VIEW("NULL")) &&
-           scan_for_either(word, (char)marks.escape, marks.field_end) == word.len;
+    return !view_equal(label, VIEW("NULL")) &&
+           (marks.field_end < ' ' || marks.separator == marks.field_end ||
+            !memchr(label.data, marks.field_end, label.len));
 }
 
-static ALWAYS_INLINE const char *read_label(struct row_reader *r, const struct cell_plan *cell,
-                                            const char *at, struct marks marks)
+static ALWAYS_INLINE const char *read_label(struct row_reader *r, copier *copy,
+                                            const struct cell_plan *cell, const char *at,
+                                            struct marks marks)
 {
     bool enclosed = is_mark(at, marks.enclosure);
-    char stop = enclosed ? (char)marks.enclosure : marks.separator;
-    struct view label = view_between(at + enclosed, r->end);
+    char stop = enclosed ? (char)marks.enclosure : marks.separator, unused[2 * VEC_BYTES];
+    struct view label = {at + enclosed, min_size((size_t)(r->end - at - enclosed), VEC_BYTES - 1)};
 
-    label.len = scan_for_either(label, stop, enclosed ? (char)marks.escape : marks.line_end);
+    label.len =
+        copy(unused, label, stop, marks.escape == TEXT_NO_BYTE ? stop : (char)marks.escape).len;
     label.len -= !enclosed && marks.crlf && label.len > 0 && view_end(label)[-1] == '\r';
 
     const char *next = past_value(view_end(label), enclosed, marks);
 
-    if (UNLIKELY(!next || (!enclosed && !is_plain_word(label, marks))))
+    if (UNLIKELY(!next || (!enclosed && !is_plain_label(label, marks))))
         return NULL;
     return quick_label(cell, cell_vector(cell, r->filler), label) ? next : NULL;
 }
 
 /* Appends the value up to `stop`, and returns where that is. A bare value that holds the separator
  * that is not due belongs to a row of the wrong length. */
-static ALWAYS_INLINE const char *unescape(struct buffer *out, struct view text, char stop,
-                                          struct marks marks, bool *printable)
+static ALWAYS_INLINE const char *unescape(copier *copy, struct buffer *out, struct view text,
+                                          char stop, struct marks marks, bool *printable)
 {
     const char escape = marks.escape == TEXT_NO_BYTE ? stop : (char)marks.escape;
     const char *at = text.data, *end = view_end(text);
@@ -95,7 +99,7 @@ static ALWAYS_INLINE const char *unescape(struct buffer *out, struct view text, 
             return NULL;
 
         size_t most = min_size((size_t)(end - at), out->capacity - out->len - 2);
-        struct copied copied = scan_copy_until(to, (struct view){at, most}, stop, escape);
+        struct copied copied = copy(to, (struct view){at, most}, stop, escape);
 
         at += copied.len;
         out->len += copied.len;
@@ -116,8 +120,9 @@ static ALWAYS_INLINE const char *unescape(struct buffer *out, struct view text, 
     }
 }
 
-static ALWAYS_INLINE const char *read_string(struct row_reader *r, const struct cell_plan *cell,
-                                             const char *at, struct marks marks)
+static ALWAYS_INLINE const char *read_string(struct row_reader *r, copier *copy,
+                                             const struct cell_plan *cell, const char *at,
+                                             struct marks marks)
 {
     struct vector *vector = cell_vector(cell, r->filler);
     struct buffer *out = &vector->strings;
@@ -130,7 +135,7 @@ static ALWAYS_INLINE const char *read_string(struct row_reader *r, const struct 
     out->len += STRING_HEADER;
 
     const char *end =
-        unescape(out, view_between(at + enclosed, r->end),
+        unescape(copy, out, view_between(at + enclosed, r->end),
                  enclosed ? (char)marks.enclosure : marks.separator, marks, &printable);
     const char *next = end ? past_value(end, enclosed, marks) : NULL;
 
@@ -146,8 +151,9 @@ static ALWAYS_INLINE const char *read_string(struct row_reader *r, const struct 
     return r->failed ? NULL : next;
 }
 
-static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, const struct cell_plan *cell,
-                                              const char *at, struct marks marks)
+static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, copier *copy,
+                                              const struct cell_plan *cell, const char *at,
+                                              struct marks marks)
 {
     if (is_mark(at, marks.escape) && at[1] == 'N') {
         const char *next = past_separator(at + 2, marks);
@@ -166,10 +172,10 @@ static ALWAYS_INLINE const char *read_quickly(struct row_reader *r, const struct
     case STEP_DATETIME:
         return read_fixed(r, STEP_DATETIME, cell, at, marks);
     case STEP_LABEL:
-        return read_label(r, cell, at, marks);
+        return read_label(r, copy, cell, at, marks);
     case STEP_BYTES:
     case STEP_TEXT:
-        return read_string(r, cell, at, marks);
+        return read_string(r, copy, cell, at, marks);
     default:
         return NULL;
     }
@@ -263,8 +269,8 @@ read_generally(struct row_reader *r, const struct cell_plan *cell, const char *a
     return NULL;
 }
 
-static ALWAYS_INLINE const char *read_row(struct row_reader *r, const char *row, int enclosure,
-                                          bool crlf)
+static ALWAYS_INLINE const char *read_row(struct row_reader *r, copier *copy, const char *row,
+                                          int enclosure, bool crlf)
 {
     const struct text_syntax *syntax = r->syntax;
     const struct cell_plan *cell = r->layout->cells, *last = cell + r->layout->cell_count - 1;
@@ -286,7 +292,7 @@ static ALWAYS_INLINE const char *read_row(struct row_reader *r, const char *row,
         /* A coded value would pass for the bytes that it spells. */
         bool coded = UNLIKELY(syntax->coded) &&
                      coding_of(syntax, (size_t)(cell - r->layout->cells)) != CODING_PLAIN;
-        const char *next = coded ? NULL : read_quickly(r, cell, at, marks);
+        const char *next = coded ? NULL : read_quickly(r, copy, cell, at, marks);
 
         if (UNLIKELY(!next) && !(next = read_generally(r, cell, at, row)))
             return NULL;
@@ -304,8 +310,8 @@ static const char *read_irregular_row(struct row_reader *r, const char *row)
     return at;
 }
 
-bool text_parse_rows(const struct layout *layout, struct view *rows, struct filler *filler,
-                     struct error *err)
+static ALWAYS_INLINE bool parse_rows(const struct layout *layout, struct view *rows,
+                                     struct filler *filler, struct error *err, copier *copy)
 {
     const struct text_syntax *syntax = layout->reading.syntax;
     struct row_reader r = {layout, syntax, filler, view_end(*rows), false, err};
@@ -324,12 +330,21 @@ bool text_parse_rows(const struct layout *layout, struct view *rows, struct fill
         if (UNLIKELY(!syntax->regular))
             next = read_irregular_row(&r, at);
         else if (syntax->enclosure == TEXT_NO_BYTE && !syntax->crlf)
-            next = read_row(&r, at, TEXT_NO_BYTE, false);
+            next = read_row(&r, copy, at, TEXT_NO_BYTE, false);
         else
-            next = read_row(&r, at, syntax->enclosure, syntax->crlf);
+            next = read_row(&r, copy, at, syntax->enclosure, syntax->crlf);
         if (next && !layout_end_row(layout, filler, err))
             next = NULL;
     }
     *rows = view_between(at, r.end);
     return next != NULL;
+}
+
+#define VEC_TEMPLATE "dump/parser_template.h"
+#include "base/vec_each.h"
+
+bool text_parse_rows(const struct layout *layout, struct view *rows, struct filler *filler,
+                     struct error *err)
+{
+    return ACTIVE_KERNEL(parse_rows)(layout, rows, filler, err);
 }

@@ -1,4 +1,5 @@
-/* The parser is compiled once for each instruction set, with that set's string copy inside it. */
+/* A reader's parse_rows(), compiled once for each instruction set, with that set's string copy
+ * inside it. */
 static TARGET bool KERNEL(parse_rows)(const struct layout *layout, struct view *rows,
                                       struct filler *filler, struct error *err)
 {
