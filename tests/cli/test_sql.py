@@ -213,6 +213,8 @@ def test_a_statement_is_refused_by_its_cause(program, statements, message):
         ),
         (CHILD + "SET foreign_key_checks = 0; INSERT t VALUES (1,'a'); DELETE FROM t; DROP TABLE u;", []),
         ("SET GLOBAL read_only = 0, sql_mode = 'ANSI'; INSERT t VALUES (1,\"a\");", [(1, "a")]),
+        ("CREATE DEFINER = user@h PROCEDURE p() BEGIN DO 1; INSERT INTO t VALUES (1,'a'); END;", []),
+        ("/*!50633 CREATE COMPRESSION_DICTIONARY IF NOT EXISTS `d`('one') */;", []),
         ("CREATE TEMPORARY TABLE u (a INT); INSERT INTO u VALUES (1);", []),
         ("DELIMITER //\nINSERT INTO t VALUES (1,'//')//\nDELIMITER ;\n", [(1, "//")]),
         ("/*!40000 INSERT INTO t VALUES (1,'*/') */;", [(1, "*/")]),

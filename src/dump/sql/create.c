@@ -224,8 +224,11 @@ bool run_create(struct script *script, struct lexer *lexer, struct error *err)
             return create_trigger(script, lexer, err);
         if (token_is_any(lexer->token, "PROCEDURE FUNCTION EVENT PACKAGE"))
             return true;
-        if (token_is_any(lexer->token, "TABLESPACE SERVER LOGFILE REFERENCE RESOURCE LIBRARY"))
+        if (token_is_any(
+                lexer->token,
+                "TABLESPACE SERVER LOGFILE REFERENCE RESOURCE LIBRARY COMPRESSION_DICTIONARY"))
             break;
+        accept_symbol(lexer, '='); /* a definer may be called user */
     }
     if (lexer_at_end(lexer))
         return lexer_fail(&start, "what to create", err);

@@ -17,6 +17,7 @@ static bool has_body(struct lexer lexer)
             return true;
         if (token_is_any(lexer.token, "TABLE VIEW INDEX DATABASE SCHEMA SEQUENCE USER ROLE"))
             return false;
+        accept_symbol(&lexer, '='); /* a definer may be called user */
     }
     return false;
 }

@@ -34,7 +34,7 @@ bool script_read_text(struct script *script, struct lexer *lexer, struct view *t
 const char *script_read_name(struct script *script, struct lexer *lexer, struct arena *arena,
                              struct error *err)
 {
-    struct view name;
+    struct view name = {0};
 
     if (!script_read_text(script, lexer, &name, NULL, err))
         return NULL;
