@@ -33,3 +33,8 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report():
     fail_if_skipped_in_ci((yield).get_result())
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes can hold a time, as gzip's do, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
