@@ -139,6 +139,11 @@ static bool plan_column(struct dump *dump, const struct entry *entry, size_t ind
         column.nullable = false;
         column.default_value = (struct literal){LITERAL_EXPRESSION, VIEW("AUTO_INCREMENT"), NULL};
     }
+    if (column.type.kind == MYSQL_TIMESTAMP && column.default_zone != reading->rules.zone &&
+        (column.default_value.kind == LITERAL_STRING ||
+         column.default_value.kind == LITERAL_NUMBER))
+        column.default_value =
+            (struct literal){LITERAL_EXPRESSION, VIEW("a default from another time_zone"), NULL};
     return cell_plan_init(plan, &column, schema, use->field, &reading->rules, &dump->arena, err);
 }
 

@@ -1,6 +1,5 @@
 libdump2bq_a_SOURCES += \
 	src/dump/binding.c \
-	src/dump/captured.c src/dump/captured.h \
 	src/dump/catalog.c src/dump/catalog.h \
 	src/dump/dump.c src/dump/dump.h \
 	src/dump/feed.c src/dump/feed.h \

@@ -1,5 +1,6 @@
 libdump2bq_a_SOURCES += \
 	src/input/archive.c \
+	src/input/captured.c src/input/captured.h \
 	src/input/content.c src/input/content.h \
 	src/input/decoder.c src/input/decoder.h \
 	src/input/file_name.c src/input/file_name.h \

@@ -1,5 +1,7 @@
 #include "input/sniff.h"
 
+#include "input/captured.h"
+
 #include "input/content.h"
 
 /* A file with this much before any rows is taken to have some. */
@@ -36,28 +38,12 @@ static bool opens_with_any(struct view text, const char *const *words)
 
 #define OPENS_WITH(text, ...) opens_with_any(text, (const char *const[]){__VA_ARGS__, NULL})
 
-/* What a dump program writes to standard error, and 2>&1 or a terminal puts before the dump. The
- * readers judge these lines. */
-static bool is_message(struct view line)
-{
-    return OPENS_WITH(line, "Warning: ", "Enter password:") ||
-           ((is_letter(line.data[0]) || line.data[0] == '/') &&
-            !OPENS_WITH(line, "/*", "INSERT", "REPLACE") &&
-            (view_contains(line, "dump: ") || view_contains(line, ".exe: ")));
-}
-
+/* The readers judge these lines. */
 static struct view past_messages(struct view head)
 {
-    for (struct view rest = head; rest.len > 0; head = rest) {
-        struct view line = sniff_take_line(&rest);
-        const char *xml = memmem(line.data, line.len, "<?xml", strlen("<?xml"));
-
-        if (line.len > 0 && !is_message(line))
-            break;
-        if (xml)
-            return view_between(xml, view_end(head));
-    }
-    return view_trim(head);
+    for (size_t len; (len = captured_message_len(head = view_trim(head))) > 0;)
+        head = view_between(head.data + len, view_end(head));
+    return head;
 }
 
 static const char *binary_format(struct view head)

@@ -66,10 +66,11 @@ struct mysql_type {
 struct column {
     const char *name; /* UTF-8, like every name and comment */
     struct mysql_type type;
-    const struct charset *charset; /* NULL where the dump does not say */
-    const char *collation;         /* likewise */
-    const char *comment;           /* or NULL */
-    struct literal default_value;  /* LITERAL_DEFAULT if it declares none */
+    const struct charset *charset;   /* NULL where the dump does not say */
+    const char *collation;           /* likewise */
+    const char *comment;             /* or NULL */
+    struct literal default_value;    /* LITERAL_DEFAULT if it declares none */
+    const struct zone *default_zone; /* the one that was in force when it declared that */
     bool nullable;
     bool generated;
     bool invisible;

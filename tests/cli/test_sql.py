@@ -161,6 +161,12 @@ def test_a_value_that_does_not_fit_is_refused_with_its_place(program, kind, lite
             "u.a: only a server",
         ),
         ("CALL refill();", "CALL"),
+        ("ALTER TABLE t CHANGE id s INT, CHANGE s id TEXT;", "has a column 's' already"),
+        (
+            "ALTER TABLE t ADD z TIMESTAMP DEFAULT '2020-01-01 00:00:00'; SET time_zone = '+02:00';"
+            "INSERT INTO t (id) VALUES (1);",
+            "a default from another time_zone",
+        ),
         ("LOAD DATA INFILE 'x' INTO TABLE t;", "LOAD DATA"),
         ("SET NAMES klingon;", "not a character set"),
         ("SET time_zone = 'Mars/Olympus';", "Mars/Olympus"),

@@ -20,6 +20,11 @@ static bool may_change_rows(const struct alteration *a, struct error *err)
                       a->table->name);
 }
 
+static bool fail_name_taken(const struct alteration *a, const char *name, struct error *err)
+{
+    return fail_input(err, "%s has a column '%s' already", a->table->name, name);
+}
+
 /* `*column` is NULL only if IF EXISTS stood before a name that the table lacks. */
 static bool find_column(const struct alteration *a, struct column **column, struct error *err)
 {
@@ -84,8 +89,7 @@ static bool add_element(const struct alteration *a, bool if_missing, struct erro
         return false;
     if (table_column(table, column.name)) {
         lexer_skip_item(a->lexer);
-        return if_missing ||
-               fail_input(err, "%s has a column '%s' already", table->name, column.name);
+        return if_missing || fail_name_taken(a, column.name, err);
     }
     if (table->columns.count == TABLE_MAX_COLUMNS)
         return fail_input(err, "%s has more than 10,000 columns", table->name);
@@ -213,7 +217,11 @@ static bool modify(const struct alteration *a, bool renames, struct error *err)
     if (!read_settled_column(a, &new, err))
         return false;
 
+    const struct column *namesake = table_column(a->table, new.name);
     struct column before = *old;
+
+    if (namesake && namesake != old)
+        return fail_name_taken(a, new.name, err);
 
     *old = new;
     if (!rename_in_keys(a, before.name, new.name, err))
@@ -257,6 +265,8 @@ static bool rename_column(const struct alteration *a, struct error *err)
     const char *from = column->name,
                *to = script_read_name(a->script, a->lexer, &a->script->dump->arena, err);
 
+    if (to && table_column(a->table, to) && table_column(a->table, to) != column)
+        return fail_name_taken(a, to, err);
     if (to)
         column->name = to;
     return to && rename_in_keys(a, from, to, err);

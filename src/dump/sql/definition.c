@@ -185,6 +185,7 @@ bool read_default(struct script *script, struct lexer *lexer, struct column *col
 {
     struct literal *value = &column->default_value;
 
+    column->default_zone = script->rules.zone;
     if (!sql_read_default(lexer, &script->text, value, err))
         return false;
     /* Under SET NAMES binary the rows are raw, but the table's definition is still UTF-8. */

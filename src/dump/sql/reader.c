@@ -1,8 +1,8 @@
 #include "dump/sql/reader.h"
 
 #include "base/utf8.h"
-#include "dump/captured.h"
 #include "dump/sql/definition.h"
+#include "input/captured.h"
 
 /* Enough of a statement's start to tell what it is. */
 #define LOOKAHEAD (4 * KiB)

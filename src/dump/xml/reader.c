@@ -1,10 +1,10 @@
 #include "dump/xml/reader.h"
 
 #include "base/scan.h"
-#include "dump/captured.h"
 #include "dump/sql/reader.h"
 #include "dump/xml/document.h"
 #include "dump/xml/rows.h"
+#include "input/captured.h"
 
 enum {
     ROOT_DEPTH = 1,

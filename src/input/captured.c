@@ -1,4 +1,4 @@
-#include "dump/captured.h"
+#include "input/captured.h"
 
 static bool names_a_dump_program(struct view line)
 {
