@@ -16,6 +16,8 @@
 #define SAME_OFFSET 1
 
 #define SAMPLE 64
+/* Each run of a counter takes some 20 bytes of headers. */
+#define LEAST_MEAN_RUN 64
 /* The bytes a value that may be kept although its neighbour has them too. */
 #define TOLERATED_WASTE 2
 
@@ -61,6 +63,35 @@ static bool sample_is_noisy(const char *first, const struct stride *stride)
         return changed_bytes > SAMPLE * 9 / 16;
     return repeats <= SAMPLE / 4 &&
            changed_bytes + SAMPLE * TOLERATED_WASTE >= SAMPLE * stride->varying;
+}
+
+/* How many of the `most` values from `next` on differ from the one before in their low byte alone.
+ */
+static size_t run_length(const char *next, size_t width, size_t most)
+{
+    uint64_t high_bytes = UINT64_MAX >> (64 - 8 * width) & ~UINT64_C(0xFF);
+    uint64_t before = load_u64(next - width);
+    size_t count = 0;
+
+    while (count < most && !((load_u64(next + count * width) ^ before) & high_bytes))
+        count++;
+    return count;
+}
+
+void stride_find_counter(struct view bytes, struct stride *stride)
+{
+    const char *values = bytes.data + array_start(bytes, stride);
+    size_t carries = 0;
+
+    if (stride->big_endian || stride->varying <= 1)
+        return;
+    for (size_t i = 1; i < stride->count; i++) {
+        i += run_length(values + i * stride->width, stride->width, stride->count - i);
+        if (++carries > i / LEAST_MEAN_RUN + 2)
+            return;
+    }
+    stride->varying = 1;
+    stride->carries = carries;
 }
 
 bool stride_pays(struct view bytes, const struct stride *stride)
@@ -125,7 +156,8 @@ void stride_append_frame(struct buffer *out, struct view bytes, const struct str
     size_t head =
         array_start(bytes, stride) + (stride->big_endian ? varying_offset(stride) : stride->width);
     size_t left = stride->count - 1;
-    char *end = buffer_reserve(out, bytes.len + (left / per_block + 3) * OVERHEAD);
+    char *end =
+        buffer_reserve(out, bytes.len + (left / per_block + stride->carries + 3) * OVERHEAD);
     const char *next = bytes.data + head;
 
     if (!end)
@@ -134,10 +166,18 @@ void stride_append_frame(struct buffer *out, struct view bytes, const struct str
     end[4] = (char)FRAME_DESCRIPTOR;
     store_u32(end + 5, (uint32_t)bytes.len);
     end = put_raw_block(end + 9, (struct view){bytes.data, head}, false);
-    for (unsigned offset = (unsigned)stride->width + OFFSET_BIAS; left > 0; offset = SAME_OFFSET) {
+    for (unsigned offset = (unsigned)stride->width + OFFSET_BIAS; left > 0;) {
         size_t count = offset == SAME_OFFSET ? min_size(left, per_block) : 1;
 
-        end = put_sequences(end, next, count, offset, *stride);
+        if (stride->carries > 0)
+            count = run_length(next, stride->width, count);
+        if (count > 0) {
+            end = put_sequences(end, next, count, offset, *stride);
+            offset = SAME_OFFSET;
+        } else {
+            end = put_raw_block(end, (struct view){next, stride->width}, false);
+            count = 1;
+        }
         next += count * stride->width;
         left -= count;
     }

@@ -13,7 +13,12 @@ struct stride {
     size_t width;   /* of a value in bytes, up to 32 */
     size_t varying; /* all values are equal but for this many low bytes */
     bool big_endian;
+    size_t carries; /* or but for that, and at most this many changes of the other bytes */
 };
+
+/* An id that counts up changes only its low byte, bar a carry now and then. If these values do, it
+ * says so in `varying` and `carries`. `bytes` is padded. */
+void stride_find_counter(struct view bytes, struct stride *stride);
 
 /* Whether the frame can be made, and a sample says that it would be nearly as small as libzstd's.
  * `bytes` is padded. */

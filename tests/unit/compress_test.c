@@ -25,23 +25,49 @@ static void append_array(struct buffer *out, struct random *random, const struct
     }
 }
 
+/* Resets `bytes`. */
+static void check_frame_of(struct buffer *bytes, struct stride stride, size_t most)
+{
+    struct buffer frame = {0}, back = {0};
+
+    cr_assert(stride_pays(buffer_view(bytes), &stride));
+    stride_append_frame(&frame, buffer_view(bytes), &stride);
+    back.len =
+        ZSTD_decompress(buffer_reserve(&back, bytes->len), bytes->len, frame.data, frame.len);
+    cr_assert(view_equal(buffer_view(&back), buffer_view(bytes)),
+              "%zu of width %zu, %zu varying: %s", stride.count, stride.width, stride.varying,
+              ZSTD_getErrorName(back.len));
+    cr_assert_leq(frame.len, most);
+    buffer_reset(bytes);
+    buffer_reset(&frame);
+    buffer_reset(&back);
+}
+
 static void check_frame(struct random *random, struct stride stride)
 {
-    struct buffer bytes = {0}, frame = {0}, back = {0};
+    struct buffer bytes = {0};
     size_t levels = random_below(random, 2) * random_below(random, 300);
 
     append_noise(&bytes, random, levels);
     append_array(&bytes, random, &stride);
-    cr_assert(stride_pays(buffer_view(&bytes), &stride));
-    stride_append_frame(&frame, buffer_view(&bytes), &stride);
-    back.len = ZSTD_decompress(buffer_reserve(&back, bytes.len), bytes.len, frame.data, frame.len);
-    cr_assert(view_equal(buffer_view(&back), buffer_view(&bytes)),
-              "%zu of width %zu, %zu varying: %s", stride.count, stride.width, stride.varying,
-              ZSTD_getErrorName(back.len));
-    cr_assert_leq(frame.len, levels + stride.count * stride.varying + 200);
-    buffer_reset(&bytes);
-    buffer_reset(&frame);
-    buffer_reset(&back);
+    check_frame_of(&bytes, stride, levels + stride.count * stride.varying + 200);
+}
+
+Test(stride, a_counter_takes_little_more_than_a_byte_a_value)
+{
+    struct random random = {2};
+
+    for (size_t round = 0; round < 600; round++) {
+        struct stride stride = {
+            .count = 300 + round * 60, .width = round % 2 ? 4 : 8, .varying = 4};
+        struct buffer bytes = {0};
+        uint64_t id = 0xFFFF00 + round - 300 * (round % 3);
+
+        for (size_t i = 0; i < stride.count; i++, id += 1 + (random_below(&random, 8) == 0))
+            buffer_append(&bytes, &id, stride.width);
+        stride_find_counter(buffer_view(&bytes), &stride);
+        check_frame_of(&bytes, stride, stride.count * 9 / 8 + 100);
+    }
 }
 
 /* The counts lie around the limits of a sequence count's forms, and of a block. */
@@ -55,7 +81,7 @@ Test(stride, frames_read_back_with_libzstd)
             size_t varying = 1 + random_below(&random, min_size(width - 3, 8));
 
             check_frame(&random,
-                        (struct stride){counts[i], width, varying, random_below(&random, 2)});
+                        (struct stride){counts[i], width, varying, random_below(&random, 2), 0});
         }
     }
 }
@@ -75,7 +101,7 @@ Test(stride, leaves_to_libzstd_what_it_does_better)
     };
 
     for (size_t i = 0; i < ARRAY_LEN(cases); i++) {
-        struct stride stride = {1000, sizeof(uint64_t), cases[i].varying, false};
+        struct stride stride = {1000, sizeof(uint64_t), cases[i].varying, false, 0};
         struct buffer bytes = {0};
 
         for (uint64_t row = 0; row < stride.count; row++) {

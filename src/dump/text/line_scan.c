@@ -3,24 +3,30 @@
 #define VEC_TEMPLATE "dump/text/line_scan_template.h"
 #include "base/vec_each.h"
 
+static bool is_escaped(const struct text_syntax *syntax, const char *start, const char *at)
+{
+    const char *escapes = at;
+
+    while (escapes > start && (unsigned char)escapes[-1] == syntax->escape)
+        escapes--;
+    return (at - escapes) % 2 != 0;
+}
+
 /* With no quotes, only the escapes just before a line end bear on it. */
 static size_t last_unescaped_line_end(const struct text_syntax *syntax, struct view text)
 {
-    for (const char *end = view_end(text);
-         (end = memrchr(text.data, syntax->line_end.data[0], (size_t)(end - text.data)));) {
-        const char *escapes = end;
+    const char *end = view_end(text);
 
-        while (escapes > text.data && (unsigned char)escapes[-1] == syntax->escape)
-            escapes--;
-        if ((end - escapes) % 2 == 0)
+    while ((end = memrchr(text.data, syntax->line_end.data[0], (size_t)(end - text.data))))
+        if (!is_escaped(syntax, text.data,
+                        end - (syntax->crlf && end > text.data && end[-1] == '\r')))
             return (size_t)(end - text.data) + 1;
-    }
     return 0;
 }
 
 size_t text_scan_rows(const struct text_syntax *syntax, struct view text)
 {
-    if (syntax->enclosure == TEXT_NO_BYTE && !syntax->crlf)
+    if (syntax->enclosure == TEXT_NO_BYTE)
         return last_unescaped_line_end(syntax, text);
     return ACTIVE_KERNEL(scan_lines)(syntax, text);
 }

@@ -1,4 +1,4 @@
-/* The kernel of dump/text/line_scan.h. */
+/* The kernel of dump/text/line_scan.h, for text in which fields may be enclosed. */
 
 static inline TARGET uint64_t KERNEL(match_if_set)(vec v, int byte)
 {
@@ -14,7 +14,7 @@ static TARGET size_t KERNEL(scan_lines)(const struct text_syntax *syntax, struct
     for (size_t at = 0; at < text.len; at += VEC_BYTES) {
         vec v = vec_load(text.data + at);
         uint64_t escaped = mask_escaped(KERNEL(match_if_set)(v, syntax->escape), &escaping);
-        uint64_t crlf = 0, stray = 0;
+        uint64_t crlf = 0;
 
         if (syntax->crlf) {
             crlf = vec_match(v, '\r') & vec_match(vec_load(text.data + at + 1), '\n');
@@ -23,19 +23,17 @@ static TARGET size_t KERNEL(scan_lines)(const struct text_syntax *syntax, struct
         }
 
         uint64_t lines = vec_match(v, syntax->line_end.data[0]) & ~escaped;
+        uint64_t quotes = vec_match(v, (char)syntax->enclosure) & ~escaped;
+        uint64_t inside = vec_prefix_xor(quotes) ^ quoted, closing = quotes & ~inside;
+        uint64_t ends = lines | (vec_match(v, syntax->field_end.data[0]) & ~escaped);
 
-        if (syntax->enclosure != TEXT_NO_BYTE) {
-            uint64_t quotes = vec_match(v, (char)syntax->enclosure) & ~escaped;
-            uint64_t inside = vec_prefix_xor(quotes) ^ quoted, closing = quotes & ~inside;
-            uint64_t ends = lines | (vec_match(v, syntax->field_end.data[0]) & ~escaped);
+        uint64_t stray = (quotes & inside & ~((ends | closing) << 1 | may_open)) |
+                         ((closing << 1 | closed) & ~(ends | quotes | crlf));
 
-            stray = (quotes & inside & ~((ends | closing) << 1 | may_open)) |
-                    ((closing << 1 | closed) & ~(ends | quotes | crlf));
-            may_open = (ends | closing) >> 63;
-            closed = closing >> 63;
-            quoted = 0 - (inside >> 63);
-            lines &= ~inside & mask_before(stray);
-        }
+        may_open = (ends | closing) >> 63;
+        closed = closing >> 63;
+        quoted = 0 - (inside >> 63);
+        lines &= ~inside & mask_before(stray);
         lines &= mask_of_first(text.len - at);
         if (lines)
             whole = at + mask_last(lines) + 1;

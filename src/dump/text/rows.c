@@ -33,8 +33,9 @@ static ALWAYS_INLINE bool is_mark(const char *at, int mark)
 
 static ALWAYS_INLINE const char *past_separator(const char *at, struct marks marks)
 {
-    at += marks.crlf && *at == '\r';
-    return LIKELY(*at == marks.separator) ? at + 1 : NULL;
+    if (LIKELY(*at == marks.separator))
+        return at + 1;
+    return marks.crlf && *at == '\r' && at[1] == marks.separator ? at + 2 : NULL;
 }
 
 static ALWAYS_INLINE const char *past_value(const char *end, bool enclosed, struct marks marks)
@@ -269,8 +270,20 @@ read_generally(struct row_reader *r, const struct cell_plan *cell, const char *a
     return NULL;
 }
 
+static ALWAYS_INLINE const char *read_cell(struct row_reader *r, copier *copy,
+                                           const struct cell_plan *cell, const char *at,
+                                           const char *row, struct marks marks)
+{
+    /* A coded value would pass for the bytes that it spells. */
+    bool coded = UNLIKELY(r->syntax->coded) &&
+                 coding_of(r->syntax, (size_t)(cell - r->layout->cells)) != CODING_PLAIN;
+    const char *next = coded ? NULL : read_quickly(r, copy, cell, at, marks);
+
+    return LIKELY(next) ? next : read_generally(r, cell, at, row);
+}
+
 static ALWAYS_INLINE const char *read_row(struct row_reader *r, copier *copy, const char *row,
-                                          int enclosure, bool crlf)
+                                          int enclosure)
 {
     const struct text_syntax *syntax = r->syntax;
     const struct cell_plan *cell = r->layout->cells, *last = cell + r->layout->cell_count - 1;
@@ -283,22 +296,11 @@ static ALWAYS_INLINE const char *read_row(struct row_reader *r, copier *copy, co
     };
     const char *at = row;
 
-    for (; cell <= last; cell++) {
-        if (cell == last) {
-            marks.separator = marks.line_end;
-            marks.crlf = crlf;
-        }
-
-        /* A coded value would pass for the bytes that it spells. */
-        bool coded = UNLIKELY(syntax->coded) &&
-                     coding_of(syntax, (size_t)(cell - r->layout->cells)) != CODING_PLAIN;
-        const char *next = coded ? NULL : read_quickly(r, copy, cell, at, marks);
-
-        if (UNLIKELY(!next) && !(next = read_generally(r, cell, at, row)))
-            return NULL;
-        at = next;
-    }
-    return at;
+    for (; at && cell < last; cell++)
+        at = read_cell(r, copy, cell, at, row, marks);
+    marks.separator = marks.line_end;
+    marks.crlf = syntax->crlf;
+    return at ? read_cell(r, copy, last, at, row, marks) : NULL;
 }
 
 static const char *read_irregular_row(struct row_reader *r, const char *row)
@@ -329,10 +331,10 @@ static ALWAYS_INLINE bool parse_rows(const struct layout *layout, struct view *r
         }
         if (UNLIKELY(!syntax->regular))
             next = read_irregular_row(&r, at);
-        else if (syntax->enclosure == TEXT_NO_BYTE && !syntax->crlf)
-            next = read_row(&r, copy, at, TEXT_NO_BYTE, false);
+        else if (syntax->enclosure == TEXT_NO_BYTE)
+            next = read_row(&r, copy, at, TEXT_NO_BYTE);
         else
-            next = read_row(&r, copy, at, syntax->enclosure, syntax->crlf);
+            next = read_row(&r, copy, at, syntax->enclosure);
         if (next && !layout_end_row(layout, filler, err))
             next = NULL;
     }

@@ -114,6 +114,7 @@ static bool compress_body(struct encoder *encoder, struct layout layout, const s
         .big_endian = layout.type == PHYSICAL_FIXED_LEN_BYTE_ARRAY,
     };
 
+    stride_find_counter(body, &stride);
     return compress_numbers(&encoder->compressor, &stride, body, &encoder->packed, err);
 }
 
