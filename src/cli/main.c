@@ -4,6 +4,7 @@
 #include "cli/signals.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 enum exit_status {
@@ -22,6 +23,16 @@ static bool fill_standard_descriptors(struct error *err)
             open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd)
             return fail_errno(err, "/dev/null");
     return true;
+}
+
+/* Left to itself, glibc moves large buffers into its heaps once one has been freed. There they
+ * fragment, and memory creeps up with each shard. */
+static void keep_large_buffers_mapped(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 256 * KiB);
+    mallopt(M_TRIM_THRESHOLD, 2 * MiB);
+#endif
 }
 
 static bool run(int argc, char **argv, struct settings *settings, struct error *err)
@@ -54,6 +65,7 @@ int main(int argc, char **argv)
     struct settings settings;
     struct error err = {0};
 
+    keep_large_buffers_mapped();
     settings_init(&settings);
 
     bool ok =
