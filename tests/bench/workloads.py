@@ -10,7 +10,6 @@ import random
 import time
 from dataclasses import dataclass
 
-
 STATEMENT_BYTES = 1_046_528  # mysqldump's default --net-buffer-length
 SQL_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\r": "\\r", "\0": "\\0"})
 TEXT_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\\t", "\n": "\\\n"})
