@@ -41,7 +41,7 @@ static bool convert_frame(void *context, struct frame *frame, struct error *err)
     converter->job.frame = *frame;
     *frame = spent;
     frame->bytes.len = frame->runs.count = 0;
-    return job_convert(&converter->job, &converter->bench, &(uint64_t){0}, err);
+    return job_convert(&converter->job, &converter->bench, &(struct id_counter){0}, err);
 }
 
 static bool read_member(struct dump *dump, enum member_kind kind, struct view bytes, bool csv,
