@@ -305,6 +305,13 @@ def test_only_a_whole_dump_may_have_no_tables(program):
     assert program.convert(stdin=BANNER + "-- Dump completed\n").tables == []
 
 
+@pytest.mark.parametrize(
+    "start, item", [("CREATE TABLE u (a INT", ",b INT"), (TABLE + "INSERT t VALUES (1,'a'),(1", ",1")]
+)
+def test_too_many_columns_are_refused_before_their_end(program, start, item):
+    assert "more than 10,000 columns" in program.refuse(stdin=start + item * 100_000)
+
+
 def test_the_binlog_position_is_kept(program):
     position = "-- CHANGE MASTER TO MASTER_LOG_FILE='bin.000007', MASTER_LOG_POS=4242;\n"
     gtids = "SET @@GLOBAL.GTID_PURGED=/*!80000 '+'*/ 'a:1-9,\nb:1';\n"

@@ -1,6 +1,9 @@
 /* Finds where a statement ends, as the mysql client and the server do between them. */
 #include "dump/sql/script.h"
 
+/* Columns, keys and partitions together: enough to refuse early, without reading them all in. */
+#define MOST_ELEMENTS (4 * TABLE_MAX_COLUMNS)
+
 /* The blocks that are open in a stored program, whose semicolons do not end the statement. */
 struct blocks {
     size_t begun;
@@ -49,7 +52,8 @@ static bool scan_statement(struct lexer *lexer, bool *whole, struct error *err)
     bool body = has_body(*lexer), delimited = lexer->delimiter.len > 0;
     struct blocks blocks = {0};
     struct token previous = {0};
-    size_t depth = 0;
+    size_t depth = 0, elements = 0;
+    bool creates = token_is_word(lexer->token, "CREATE") && !body;
 
     for (; !lexer_at_end(lexer) && lexer->token.kind != TOKEN_DELIMITER; lexer_next(lexer)) {
         if (token_is_symbol(lexer->token, ';') &&
@@ -59,6 +63,9 @@ static bool scan_statement(struct lexer *lexer, bool *whole, struct error *err)
         depth -= depth > 0 && token_is_symbol(lexer->token, ')');
         if (depth > SQL_MAX_NESTING)
             return fail_too_deep(err);
+        elements += creates && depth == 1 && token_is_symbol(lexer->token, ',');
+        if (elements > MOST_ELEMENTS)
+            return fail_input(err, "a table has more than 10,000 columns");
         if (body && !delimited)
             count_blocks(&blocks, previous, lexer);
         previous = lexer->token;

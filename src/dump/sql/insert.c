@@ -84,7 +84,7 @@ static bool bind_head(struct script *script, const struct head *head, bool *is_f
 static bool lex_row(struct script *script, struct row_span *span, struct error *err)
 {
     struct lexer lexer = script_lexer(script);
-    size_t depth = 0;
+    size_t depth = 0, values = 1;
 
     for (; !lexer_at_end(&lexer); lexer_next(&lexer)) {
         if (lexer.token.kind == TOKEN_STRING)
@@ -96,6 +96,10 @@ static bool lex_row(struct script *script, struct row_span *span, struct error *
         depth -= token_is_symbol(lexer.token, ')');
         if (depth > SQL_MAX_NESTING + 1)
             return fail_too_deep(err);
+        values += depth == 1 && token_is_symbol(lexer.token, ',');
+        if (values > TABLE_MAX_COLUMNS)
+            return fail_input(err, "%s: a row has values for more than 10,000 columns",
+                              script->insert.entry->table.name);
         if (depth == 0) {
             struct view row = view_between(script->window->pos, view_end(lexer.token.text));
 
