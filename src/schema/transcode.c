@@ -4,6 +4,7 @@
 #include "schema/charset_rules.h"
 
 #include <iconv.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 #define EUC_ROW 94
@@ -15,10 +16,17 @@
 /* 0 until first met. Threads that race store the same value, and unused pages cost nothing. */
 static _Atomic uint32_t known[CHARSET_COUNT][1 << 16];
 
+/* Opening and closing load and unload glibc's modules, under a lock that ThreadSanitizer cannot
+ * see. */
+static pthread_mutex_t modules = PTHREAD_MUTEX_INITIALIZER;
+
 void transcoder_reset(struct transcoder *transcoder)
 {
-    if (transcoder->state)
+    if (transcoder->state) {
+        pthread_mutex_lock(&modules);
         iconv_close(transcoder->state);
+        pthread_mutex_unlock(&modules);
+    }
     *transcoder = (struct transcoder){0};
 }
 
@@ -28,8 +36,11 @@ static bool transcoder_open(struct transcoder *transcoder, const struct charset_
     if (transcoder->charset == &rules->charset)
         return true;
     transcoder_reset(transcoder);
+    pthread_mutex_lock(&modules);
 
     iconv_t state = iconv_open("UTF-32LE", rules->iconv_name);
+
+    pthread_mutex_unlock(&modules);
 
     if ((intptr_t)state == -1)
         return fail_errno(err, "cannot read character set %s, which needs %s in the system's iconv",
