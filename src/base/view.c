@@ -14,6 +14,14 @@ bool view_is(struct view view, const char *word)
     return !word[view.len];
 }
 
+bool view_is_ascii(struct view view)
+{
+    for (size_t i = 0; i < view.len; i++)
+        if (view.data[i] & 0x80)
+            return false;
+    return true;
+}
+
 bool view_ends_with(struct view view, const char *suffix)
 {
     size_t len = strlen(suffix);

@@ -62,6 +62,21 @@ static inline size_t len_without_spaces(struct view text)
     return text.len;
 }
 
+/* `at` must lead to some other byte. The first test is for the usual case, that there are none. */
+static ALWAYS_INLINE const char *past_spaces(const char *at)
+{
+    while (UNLIKELY((unsigned char)*at <= ' ') && is_space(*at))
+        at++;
+    return at;
+}
+
+/* Either may be NULL, which equals only itself. */
+static inline bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool view_is_ascii(struct view view);
 /* Whether `view` spells `word`, in any letter case. */
 bool view_is(struct view view, const char *word);
 

@@ -12,11 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_text(enum format format)
-{
-    return format == FORMAT_NDJSON || format == FORMAT_CSV;
-}
-
 static bool choose_format(struct settings *settings, bool streaming, struct error *err)
 {
     struct format_options *chosen = &settings->convert.output.format;
@@ -24,9 +19,9 @@ static bool choose_format(struct settings *settings, bool streaming, struct erro
     chosen->format = streaming ? FORMAT_NDJSON : FORMAT_PARQUET;
     if (settings->format != NOT_CHOSEN)
         chosen->format = (enum format)settings->format;
-    chosen->compression = streaming                 ? COMPRESSION_NONE
-                          : is_text(chosen->format) ? COMPRESSION_GZIP
-                                                    : COMPRESSION_ZSTD;
+    chosen->compression = streaming                        ? COMPRESSION_NONE
+                          : format_is_text(chosen->format) ? COMPRESSION_GZIP
+                                                           : COMPRESSION_ZSTD;
     if (settings->compression != NOT_CHOSEN)
         chosen->compression = (enum compression)settings->compression;
     settings->convert.dump.shape.json_type_loadable = chosen->format != FORMAT_PARQUET;
@@ -85,7 +80,7 @@ static bool convert_to_stdout(struct settings *settings, struct increments *incr
     double seconds = 0;
 
     if (isatty(STDOUT_FILENO) &&
-        (!is_text(output->format.format) || output->format.compression != COMPRESSION_NONE))
+        (!format_is_text(output->format.format) || output->format.compression != COMPRESSION_NONE))
         return fail_usage(err,
                           "binary output is not written to a terminal; redirect it, or use -o DIR");
     /* A worker that waits for a stalled reader would never see a request to stop. */

@@ -7,17 +7,6 @@ bool dump_zone(struct dump *dump, const char *name, const struct zone **zone, st
                      map_put(&dump->zones, view_of(name), (void *)*zone, err));
 }
 
-static bool open_default_zone(struct dump *dump, struct error *err)
-{
-    const char *name = dump->options->time_zone;
-
-    if (!name || dump_zone(dump, name, &dump->zone, err))
-        return true;
-    if (err->kind == ERROR_INPUT)
-        err->kind = ERROR_USAGE;
-    return fail_at(err, "--time-zone");
-}
-
 struct dump *dump_new(const struct dump_options *options, const struct dump_hooks *hooks,
                       struct error *err)
 {
@@ -31,7 +20,8 @@ struct dump *dump_new(const struct dump_options *options, const struct dump_hook
     dump->framer = (struct framer){.take = hooks->take_frame, .context = hooks->context};
     dump->shaper = shaper_new(&options->shape, err);
     dump->sieve = dump->shaper ? sieve_new(&options->rows, &dump->arena, err) : NULL;
-    if (dump->sieve && open_default_zone(dump, err))
+    if (dump->sieve &&
+        (!options->time_zone || dump_zone(dump, options->time_zone, &dump->zone, err)))
         return dump;
     dump_free(dump);
     return NULL;

@@ -25,6 +25,11 @@ enum compression {
 extern const char *const format_names[FORMAT_COUNT];
 extern const char *const compression_names[COMPRESSION_COUNT];
 
+static inline bool format_is_text(enum format format)
+{
+    return format == FORMAT_NDJSON || format == FORMAT_CSV;
+}
+
 struct format_options {
     enum format format;
     enum compression compression;

@@ -180,11 +180,6 @@ static bool first_pass(struct archive *archive, struct error *err)
     return walk_tolerates(archive->walk, err);
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return a == b || (a && b && strcmp(a, b) == 0);
-}
-
 /* Files that came later may show that an earlier one was misread. */
 static bool check_streamed(struct archive *archive, struct error *err)
 {

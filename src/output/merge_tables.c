@@ -12,11 +12,6 @@ struct fold {
     struct map files; /* the part's, by their paths in its view */
 };
 
-static bool same_text(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 static bool check_same_job(const struct manifest *whole, const struct manifest *part,
                            struct error *err)
 {

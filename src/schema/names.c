@@ -30,16 +30,9 @@ static bool is_flexible(const struct name_scope *scope)
     return scope->naming == NAMING_FLEXIBLE && scope->role != NAME_DATABASE;
 }
 
-static bool is_ascii(const char *text)
-{
-    while (*text && (unsigned char)*text < 0x80)
-        text++;
-    return !*text;
-}
-
 static bool open_unicode(struct name_scope *scope, const char *source, struct error *err)
 {
-    if (scope->unicode || !is_flexible(scope) || is_ascii(source))
+    if (scope->unicode || !is_flexible(scope) || view_is_ascii(view_of(source)))
         return true;
     scope->unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     return scope->unicode || fail_errno(err, "--names flexible needs the locale C.UTF-8");

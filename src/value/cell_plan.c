@@ -1,7 +1,6 @@
 /* Chooses each column's short cut, and the bounds within which it agrees with cell_put(). */
 #include "value/datum.h"
 
-#include "base/scan.h"
 #include "value/digits.h"
 #include "value/temporal.h"
 
@@ -52,7 +51,7 @@ static bool keeps_ascii(const struct charset *charset)
 static bool labels_read_the_same(const struct cell_plan *plan)
 {
     for (size_t i = 0; plan->charset->kind != CHARSET_UTF8 && i < plan->field->label_count; i++)
-        if (scan_text(plan->field->labels[i]).characters != plan->field->labels[i].len)
+        if (!view_is_ascii(plan->field->labels[i]))
             return false;
     return keeps_ascii(plan->charset);
 }

@@ -62,18 +62,6 @@ static bool match_label(const struct cell_plan *plan, struct view *text, int64_t
     return *index >= 0 || collate_label(&plan->column, text, index, err);
 }
 
-static bool read_count(struct view text, uint64_t *count)
-{
-    struct numeral numeral;
-    struct wide value;
-
-    if (!numeral_parse(text, &numeral) || numeral.negative ||
-        numeral_scale(&numeral, 20, 0, &value) != SCALED_EXACTLY)
-        return false;
-    *count = value.limbs[0];
-    return value.limbs[1] == 0;
-}
-
 /* Labels are matched before control characters are stripped, as they may have some. Spaces at the
  * end do not count. */
 static bool decode_unstripped(const struct cell_plan *plan, struct filler *filler,
@@ -114,7 +102,7 @@ bool coerce_enum(const struct cell_plan *plan, struct filler *filler, const stru
     /* '' is the error value, which any ENUM can hold. */
     if (index >= 0 || text.len == 0)
         return accept(plan, filler, text, datum, err);
-    if (!read_count(text, &number) || number > type->label_count)
+    if (!numeral_read_count(text, UINT64_MAX, &number) || number > type->label_count)
         return fail_misfit(err, plan, text);
     text.len = 0;
     return accept(plan, filler, number ? type->labels[number - 1] : text, datum, err);
@@ -147,7 +135,8 @@ static bool count_members(const struct mysql_type *type, struct view text, struc
 {
     uint64_t bits;
 
-    if (!read_count(text, &bits) || (type->label_count < 64 && bits >> type->label_count))
+    if (!numeral_read_count(text, UINT64_MAX, &bits) ||
+        (type->label_count < 64 && bits >> type->label_count))
         return false;
     for (size_t i = 0; i < type->label_count; i++)
         members[i] = bits >> i & 1 ? type->labels[i] : (struct view){0};

@@ -148,6 +148,18 @@ enum scaling numeral_scale(const struct numeral *numeral, unsigned precision, un
     return result;
 }
 
+bool numeral_read_count(struct view text, uint64_t most, uint64_t *count)
+{
+    struct numeral numeral;
+    struct wide value;
+
+    if (!numeral_parse(text, &numeral) || numeral.negative ||
+        numeral_scale(&numeral, 20, 0, &value) != SCALED_EXACTLY)
+        return false;
+    *count = value.limbs[0];
+    return value.limbs[1] == 0 && *count <= most;
+}
+
 double numeral_to_double(const struct numeral *numeral)
 {
     int64_t exponent = numeral->exponent - (int64_t)numeral->fraction.len;

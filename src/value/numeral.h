@@ -27,6 +27,9 @@ enum scaling {
 enum scaling numeral_scale(const struct numeral *numeral, unsigned precision, unsigned scale,
                            struct wide *scaled);
 
+/* False unless padded `text` is a whole number from 0 to `most`, with no minus sign. */
+bool numeral_read_count(struct view text, uint64_t most, uint64_t *count);
+
 /* Correctly rounded; infinite if too large. */
 double numeral_to_double(const struct numeral *numeral);
 

@@ -22,20 +22,16 @@ const struct format_settings format_settings[FORMAT_COUNT] = {
                     "\"allow_quoted_newlines\": \"true\"}"},
 };
 
-static bool is_text(enum format format)
-{
-    return format == FORMAT_NDJSON || format == FORMAT_CSV;
-}
-
 bool bigquery_can_load(enum format format, enum compression compression)
 {
-    return !is_text(format) || compression != COMPRESSION_ZSTD;
+    return !format_is_text(format) || compression != COMPRESSION_ZSTD;
 }
 
 /* It cannot split a gzip file, or CSV that may have line breaks between quotes. */
 uint64_t bigquery_file_limit(enum format format, enum compression compression)
 {
-    bool whole = format == FORMAT_CSV || (is_text(format) && compression != COMPRESSION_NONE);
+    bool whole =
+        format == FORMAT_CSV || (format_is_text(format) && compression != COMPRESSION_NONE);
 
     return whole ? (uint64_t)4 * GiB : UINT64_MAX;
 }

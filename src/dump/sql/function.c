@@ -1,7 +1,6 @@
 #include "dump/sql/function.h"
 
 #include "base/encoding.h"
-#include "base/scan.h"
 #include "value/geometry.h"
 #include "value/numeral.h"
 
@@ -15,18 +14,6 @@ static bool give(struct literal *result, enum literal_kind kind, const struct ch
     result->kind = kind;
     result->charset = charset;
     return true;
-}
-
-static bool read_count(const struct literal *argument, uint64_t most, uint64_t *count)
-{
-    struct numeral numeral;
-    struct wide value;
-
-    if (!numeral_parse(argument->text, &numeral) || numeral.negative ||
-        numeral_scale(&numeral, 18, 0, &value) != SCALED_EXACTLY)
-        return false;
-    *count = value.limbs[0];
-    return *count <= most;
 }
 
 static bool unhex(const struct call *call, struct buffer *out, struct literal *result,
@@ -53,7 +40,8 @@ static bool conv(const struct call *call, struct buffer *out, struct literal *re
     uint64_t base, value = 0;
 
     (void)err;
-    if (call->count != 3 || digits.len == 0 || !read_count(&call->arguments[1], 36, &base) ||
+    if (call->count != 3 || digits.len == 0 ||
+        !numeral_read_count(call->arguments[1].text, 36, &base) ||
         !view_equal(call->arguments[2].text, VIEW("10")))
         return true;
     for (size_t i = 0; i < digits.len; i++) {
@@ -75,18 +63,11 @@ static bool char_of_codes(const struct call *call, struct buffer *out, struct li
     for (size_t i = 0; i < call->count; i++) {
         uint64_t code;
 
-        if (!read_count(&call->arguments[i], 0xFF, &code))
+        if (!numeral_read_count(call->arguments[i].text, 0xFF, &code))
             return true;
         buffer_append_byte(out, (char)code);
     }
     return give(result, LITERAL_STRING, charset_binary);
-}
-
-static bool is_ascii(struct view text)
-{
-    struct text_facts facts = scan_text(text);
-
-    return facts.valid && facts.characters == text.len;
 }
 
 void append_replaced(struct buffer *out, struct view text, struct view from, struct view to)
@@ -111,7 +92,7 @@ static bool concat(const struct call *call, struct buffer *out, struct literal *
     for (size_t i = 0; i < call->count; i++) {
         const struct literal *part = &call->arguments[i];
         const struct charset *own = part->kind == LITERAL_HEX ? charset_binary : part->charset;
-        bool ascii = is_ascii(part->text);
+        bool ascii = view_is_ascii(part->text);
 
         if (part->kind == LITERAL_NUMBER || (!ascii && charset && charset != own))
             return true;
@@ -132,8 +113,8 @@ static bool replace(const struct call *call, struct buffer *out, struct literal 
     (void)err;
     if (call->count != 3 || text->kind != LITERAL_STRING || text->charset->ascii_tails ||
         text->charset->kind == CHARSET_WIDE || call->arguments[1].kind == LITERAL_NUMBER ||
-        call->arguments[2].kind == LITERAL_NUMBER || to.len > from.len || !is_ascii(from) ||
-        !is_ascii(to))
+        call->arguments[2].kind == LITERAL_NUMBER || to.len > from.len || !view_is_ascii(from) ||
+        !view_is_ascii(to))
         return true;
     append_replaced(out, text->text, from, to);
     return give(result, LITERAL_STRING, text->charset);
@@ -164,7 +145,8 @@ static bool geometry_from_text(const struct call *call, struct buffer *out, stru
     uint64_t srid = 0;
     bool swap;
 
-    if (call->count > 3 || (call->count > 1 && !read_count(&call->arguments[1], UINT32_MAX, &srid)))
+    if (call->count > 3 ||
+        (call->count > 1 && !numeral_read_count(call->arguments[1].text, UINT32_MAX, &srid)))
         return true;
     return find_axis_order(call, srid, &swap, err) &&
            geometry_from_wkt(call->arguments[0].text, (uint32_t)srid, swap, out, err) &&
@@ -177,7 +159,8 @@ static bool geometry_from_wkb(const struct call *call, struct buffer *out, struc
     uint64_t srid = 0;
     bool swap;
 
-    if (call->count > 3 || (call->count > 1 && !read_count(&call->arguments[1], UINT32_MAX, &srid)))
+    if (call->count > 3 ||
+        (call->count > 1 && !numeral_read_count(call->arguments[1].text, UINT32_MAX, &srid)))
         return true;
     if (!find_axis_order(call, srid, &swap, err))
         return false;

@@ -153,12 +153,12 @@ static struct lexer lexer_at(const struct row_reader *r, const char *at)
     return lexer_start(view_between(at, r->end), r->syntax, (struct view){0});
 }
 
-/* The lexer stands after the first `values` of a row that has too few or too many. */
-static bool fail_count(const struct row_reader *r, struct lexer *lexer, size_t values)
+/* Of a whole row, where the lexer stands after its first `values`. */
+static size_t count_values(struct lexer *lexer, size_t values)
 {
     for (; accept_symbol(lexer, ','); values++)
         lexer_skip_item(lexer);
-    return layout_fail_count(r->layout, values, r->err);
+    return values;
 }
 
 /* A wrong count is reported rather than the misfit that it causes. */
@@ -166,10 +166,10 @@ static bool fail_cell(const struct row_reader *r, const struct cell_plan *cell, 
 {
     struct lexer lexer = lexer_at(r, at);
 
-    size_t values = (size_t)(cell - r->layout->cells) + 1;
+    lexer_skip_item(&lexer);
 
-    for (lexer_skip_item(&lexer); accept_symbol(&lexer, ','); values++)
-        lexer_skip_item(&lexer);
+    size_t values = count_values(&lexer, (size_t)(cell - r->layout->cells) + 1);
+
     if (r->err->kind == ERROR_INPUT && !lexer_at_end(&lexer) && values != r->layout->cell_count)
         return layout_fail_count(r->layout, values, r->err);
     return layout_fail_at(r->layout, cell, r->err);
@@ -187,7 +187,8 @@ static __attribute__((noinline)) const char *read_generally(struct row_reader re
         !cell_put(cell, r->filler, &literal, r->err))
         fail_cell(r, cell, at);
     else if (!token_is_symbol(lexer.token, separator))
-        fail_count(r, &lexer, (size_t)(cell - r->layout->cells) + 1);
+        layout_fail_count(r->layout, count_values(&lexer, (size_t)(cell - r->layout->cells) + 1),
+                          r->err);
     else
         return lexer.token.text.data;
     return NULL;
@@ -203,7 +204,7 @@ static __attribute__((noinline)) const char *read_empty_row(struct row_reader re
 
     if (!token_is_symbol(lexer.token, ')')) {
         lexer_skip_item(&lexer);
-        fail_count(r, &lexer, 1);
+        layout_fail_count(r->layout, count_values(&lexer, 1), r->err);
         return NULL;
     }
     for (size_t i = 0; i < r->layout->cell_count; i++) {
@@ -213,13 +214,6 @@ static __attribute__((noinline)) const char *read_empty_row(struct row_reader re
         }
     }
     return lexer.token.text.data;
-}
-
-static ALWAYS_INLINE const char *past_spaces(const char *at)
-{
-    while (UNLIKELY((unsigned char)*at <= ' ') && is_space(*at))
-        at++;
-    return at;
 }
 
 /* From just past one separator to the next. */
@@ -279,7 +273,6 @@ static ALWAYS_INLINE bool parse_rows(const struct layout *layout, struct view *r
         .syntax = {layout->reading.flags, layout->reading.rules.charset},
         .end = view_end(*rows),
         .other_quote = layout->reading.flags & SQL_ANSI_QUOTES ? '\'' : '"',
-
         .err = err,
     };
     const char *at = rows->data;

@@ -69,13 +69,6 @@ static ALWAYS_INLINE const char *past(const struct row_reader *r, const char *at
     return found ? at + text.len : NULL;
 }
 
-static ALWAYS_INLINE const char *past_spaces(const char *at)
-{
-    while (is_space(*at))
-        at++;
-    return at;
-}
-
 static const char *read_entity(const struct row_reader *r, struct buffer *out, const char *at)
 {
     for (size_t i = 0; i < ARRAY_LEN(entities); i++) {
