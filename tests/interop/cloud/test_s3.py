@@ -154,7 +154,7 @@ def test_a_web_identity(program, keyless):
         assert reads(program, keyless)
 
 
-@pytest.mark.parametrize(("seconds", "renewed"), [(3600, False), (0, True)])
+@pytest.mark.parametrize(("seconds", "renewed"), [(3600, False), (-60, True)])
 def test_a_containers_role_is_renewed_as_it_ages(program, keyless, seconds, renewed):
     with Server(lambda request: role_reply(keyless.minio, seconds)) as agent:
         program.env["AWS_CONTAINER_CREDENTIALS_FULL_URI"] = f"{agent.url}/v1/keys"
